@@ -1,0 +1,11 @@
+# What PyPI can't give: Detectron2 prebuilt, with the torch it was built for.
+# `make` installs this into .venv/; `conda env create` takes it too.
+name: pbformer
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - detectron2=0.6
+  - pytorch * *mkl*  # x86 only: `make` leaves this line out on Arm
+  - timm>=1.0
+  - pip

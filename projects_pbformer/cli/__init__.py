@@ -1,0 +1,34 @@
+"""The ``pbformer`` command. Each subcommand is a module here, loaded only when it is asked for."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from ..errors import UserError
+
+# A module's ``command`` is a Typer function, or a Typer app if it has subcommands of its own.
+SUBCOMMANDS = ("detect", "score", "inspect", "synth", "characters")
+
+
+def build_app(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Outline text of any shape in photos.")(lambda: None)
+    for name in names:
+        command = import_module(f"{__name__}.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line, and turn a user's mistake into one line and exit status 1."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    asked = tuple(name for name in SUBCOMMANDS if name in arguments[:1])
+    try:
+        build_app(asked or SUBCOMMANDS)(arguments, prog_name="pbformer")
+    except (UserError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

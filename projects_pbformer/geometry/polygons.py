@@ -1,0 +1,49 @@
+"""Plain polygons: their direction, their repair and their overlap."""
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+"""An array whose last axis is ``(x, y)``."""
+
+
+def signed_area(polygon: Points) -> float:
+    """The area of an (N, 2) polygon: positive if it runs clockwise on screen."""
+    x, y = (polygon - polygon[0]).T
+    return float(x[:-1] @ y[1:] - y[:-1] @ x[1:]) / 2
+
+
+def clockwise(polygon: Points) -> Points:
+    """The same polygon, running clockwise on screen."""
+    return polygon if signed_area(polygon) >= 0 else polygon[::-1]
+
+
+def region(polygon: Points) -> shapely.Geometry:
+    """All that a polygon encloses, as valid geometry: both lobes of a bow tie, none of a line."""
+    if len(polygon) < 3:
+        return shapely.Polygon()
+    shape = shapely.Polygon(polygon)
+    if shape.is_valid:
+        return shape
+    return shapely.make_valid(shape, method="structure", keep_collapsed=False)
+
+
+def valid_outline(polygon: Points, tolerance: float = 0.0) -> Points:
+    """The rim of a polygon's largest piece: simple, clockwise, and empty if there is no area.
+
+    Points that lie within ``tolerance`` of the line between their neighbours are left out.
+    """
+    shape = region(polygon)
+    if shape.is_empty:
+        return np.empty((0, 2))
+    largest = max(shapely.get_parts(shape), key=shapely.area)
+    rim = shapely.Polygon(largest.exterior).simplify(tolerance).exterior
+    return clockwise(shapely.get_coordinates(rim)[:-1])
+
+
+def iou(first: Points, second: Points) -> float:
+    """Intersection over union of two polygons."""
+    a, b = region(first), region(second)
+    shared = a.intersection(b).area
+    return shared / (a.area + b.area - shared) if shared else 0.0

@@ -1,0 +1,1 @@
+"""Running a model on photos, without torch."""
