@@ -1,0 +1,1 @@
+"""Pictures of curved text, with exact labels."""

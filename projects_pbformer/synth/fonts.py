@@ -1,0 +1,36 @@
+"""The openly licensed fonts that are installed with the package."""
+
+from importlib.resources import files
+from pathlib import Path
+
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
+
+# Each is a dependency, fontpkg-NAME.
+_TRAINING_FAMILIES = (
+    "arimo",
+    "cinzel",
+    "dancing_script",
+    "inconsolata",
+    "lobster",
+    "luckiest_guy",
+    "montserrat",
+    "oswald",
+    "permanent_marker",
+    "playfair_display",
+    "pt_serif",
+    "roboto",
+    "roboto_slab",
+)
+_HELD_OUT_FAMILIES = ("arvo", "cabin", "fjalla_one", "lora", "oleo_script")
+
+
+def bundled_fonts(held_out: bool = False) -> list[Path]:
+    """The font files to train on, or those of other families that are kept for testing.
+
+    A file with axes in its name, like ``Montserrat[wght].ttf``, is a variable font: set its
+    weight, since its default may be a hairline. Cinzel, Luckiest Guy and Permanent Marker draw
+    small letters as capitals.
+    """
+    families = _HELD_OUT_FAMILIES if held_out else _TRAINING_FAMILIES
+    folders = [Path(str(files(f"fontpkg_{family}"))) for family in families]
+    return [path for folder in folders for path in sorted(folder.rglob("*.ttf"))]
