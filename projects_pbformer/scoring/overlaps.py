@@ -1,0 +1,90 @@
+"""The geometry that every protocol needs, worked out once for an image."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ..geometry import region
+from ..labels.records import Label
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    """A truth and a detection that share some area, by their places in the image's lists.
+
+    Attributes:
+        of_truth: The share of the truth that the detection covers.
+        of_detection: The share of the detection that lies on the truth.
+    """
+
+    truth: int
+    detection: int
+    iou: float
+    of_truth: float
+    of_detection: float
+
+
+class Overlaps:
+    """How an image's detections lie on its truths. Only pairs that touch cost anything.
+
+    Attributes:
+        truths: The truths that count, which are those not ignored.
+        dropped: The detections that lie mostly in one ignored region.
+    """
+
+    def __init__(self, truths: Sequence[Label], detections: Sequence[Label]) -> None:
+        self._truth_shapes, self._detection_shapes = _shapes(truths), _shapes(detections)
+        self._scores = [detection.score for detection in detections]
+        self._all = _measure(self._truth_shapes, self._detection_shapes)
+        self._under: dict[int, list[int]] = {}
+        for overlap in self._all:
+            self._under.setdefault(overlap.detection, []).append(overlap.truth)
+        self.truths = [index for index, truth in enumerate(truths) if not truth.ignored]
+        self.dropped = {
+            overlap.detection
+            for overlap in self._all
+            if truths[overlap.truth].ignored and overlap.of_detection > 0.5
+        }
+
+    def confident(self, threshold: float | None) -> set[int]:
+        """The detections that reach a threshold. One without a score always does."""
+        return {
+            index
+            for index, score in enumerate(self._scores)
+            if threshold is None or score is None or score >= threshold
+        }
+
+    def among(self, detections: set[int]) -> list[Overlap]:
+        """The overlaps of these detections with truths that count, by truth, then by detection."""
+        truths = set(self.truths)
+        return [o for o in self._all if o.truth in truths and o.detection in detections]
+
+    def stray_share(self, overlap: Overlap) -> float:
+        """The share of the detection that is outside its truth and on others, ignored or not."""
+        others = [truth for truth in self._under[overlap.detection] if truth != overlap.truth]
+        if not others:
+            return 0.0
+        detection = self._detection_shapes[overlap.detection]
+        outside = detection.difference(self._truth_shapes[overlap.truth])
+        stray = outside.intersection(shapely.union_all(self._truth_shapes[others]))
+        return stray.area / detection.area
+
+
+def _shapes(labels: Sequence[Label]) -> np.ndarray:
+    return np.array([region(label.polygon) for label in labels], dtype=object)
+
+
+def _measure(truths: np.ndarray, detections: np.ndarray) -> list[Overlap]:
+    pairs = shapely.STRtree(detections).query(truths, predicate="intersects")
+    rows, columns = pairs[:, np.lexsort(pairs[::-1])]
+    truths, detections = truths[rows], detections[columns]
+    areas = shapely.area([truths, detections, shapely.intersection(truths, detections)])
+    return [
+        Overlap(row, column, shared / (a + b - shared), shared / a, shared / b)
+        for row, column, a, b, shared in zip(
+            rows.tolist(), columns.tolist(), *areas.tolist(), strict=True
+        )
+        if shared > 0
+    ]
