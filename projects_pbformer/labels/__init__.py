@@ -1,5 +1,20 @@
 """Labelled images, read from any of the field's file formats."""
 
-from .records import Defect, Frame, Label, LabelledImage, LabelSet
+from .formats import FORMATS
+from .pairing import Pairing, pair_by_name
+from .reading import read_detections, read_labels
+from .records import Defect, DefectKind, Frame, Label, LabelledImage, LabelSet
 
-__all__ = ["Defect", "Frame", "Label", "LabelSet", "LabelledImage"]
+__all__ = [
+    "FORMATS",
+    "Defect",
+    "DefectKind",
+    "Frame",
+    "Label",
+    "LabelSet",
+    "LabelledImage",
+    "Pairing",
+    "pair_by_name",
+    "read_detections",
+    "read_labels",
+]

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
-from ..geometry import Points
+from ..errors import UserError
+from ..geometry import Points, region
+
+_LEAST_AREA = 1e-6  # square pixels; rounding leaves collinear decimals less than this
 
 
 class Frame(StrEnum):
@@ -23,12 +27,24 @@ class Label:
         text: The transcription, if there is one.
         ignored: A don't-care region: neither text nor background.
         score: A detector's confidence. Ground truth has none.
+        line: Where the record starts, in formats that have a record on each line.
     """
 
     polygon: Points
     text: str = ""
     ignored: bool = False
     score: float | None = None
+    line: int | None = None
+
+    @cached_property
+    def degenerate(self) -> bool:
+        """The polygon has no area: it is a point, or its points lie on one line."""
+        return region(self.polygon).area < _LEAST_AREA
+
+    @property
+    def usable(self) -> bool:
+        """Whether a model can learn from it. Training treats every other label as don't-care."""
+        return not (self.ignored or self.degenerate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +52,34 @@ class LabelledImage:
     """One photo and its texts. A photo without texts is a negative example.
 
     Attributes:
-        name: Identifies the photo within its set.
+        name: Identifies the photo within its set: ``img1`` or ``test/1001``. Compare the names
+            of two sets with :func:`pair_by_name`.
         path: The photo's file, if it was found.
+        orientation: The photo's EXIF orientation, if it was found or a detector recorded it.
+        size: Width and height as a viewer shows the photo. Without an ``orientation``, it is
+            what the label file states, if anything.
+        source: The label file, as messages name it.
     """
 
     name: str
     labels: list[Label]
     path: Path | None = None
     frame: Frame = Frame.STORED
+    orientation: int | None = None
+    size: tuple[int, int] | None = None
+    source: str = ""
+
+
+class DefectKind(StrEnum):
+    """What a defect does to the labels. Only ``BROKEN`` makes a score or a training run wrong."""
+
+    BROKEN = "broken"  # labels were lost, or can't be placed on their photo
+    NO_PHOTO = "no photo"  # the photo is missing or unreadable, so the image has no path
+    NO_LABELS = "no labels"  # a photo that is left out of the set: it may well show text
+    NO_AREA = "no area"
+    CROSSED = "crossed"
+    OUTSIDE = "outside"
+    NOTE = "note"  # a file that was passed over, or a line that can be read in two ways
 
 
 @dataclass(frozen=True)
@@ -53,10 +89,12 @@ class Defect:
     file: str
     line: int | None
     cause: str
+    kind: DefectKind = DefectKind.NOTE
 
     def __str__(self) -> str:
         where = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{where}: {self.cause}"
+        # A name or a quoted record may hold line breaks, or a terminal's escape codes.
+        return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in f"{where}: {self.cause}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +104,12 @@ class LabelSet:
     format: str
     images: list[LabelledImage]
     defects: list[Defect] = field(default_factory=list)
+
+    def require_intact(self) -> "LabelSet":
+        """This set, or a UserError with the file, line and cause of its first broken record."""
+        broken = [defect for defect in self.defects if defect.kind is DefectKind.BROKEN]
+        if len(broken) > 1:
+            raise UserError(f"{broken[0]} (and {len(broken) - 1} more: see `pbformer inspect`)")
+        if broken:
+            raise UserError(str(broken[0]))
+        return self

@@ -1,0 +1,83 @@
+"""Which names in two lists stand for the same photo."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..images import IMAGE_SUFFIXES
+from .records import LabelledImage
+
+LABEL_PREFIX = re.compile(r"^(poly_gt|rect_gt|gt|res)_(?=.)", re.IGNORECASE)
+
+Parts = tuple[str, ...]
+
+
+class Pairing(NamedTuple):
+    """Pairs in the order of the first list, and what is left of each list."""
+
+    pairs: list[tuple[LabelledImage, LabelledImage]]
+    only_first: list[LabelledImage]
+    only_second: list[LabelledImage]
+
+
+def pair_by_name(first: Sequence[LabelledImage], second: Sequence[LabelledImage]) -> Pairing:
+    """Pair the records of the same photo, such as its ground truth and its detections.
+
+    One name must be the end of the other: ``test/1`` pairs with ``data/test/1`` and with ``1``,
+    never with ``train/1``. A name that fits several is left unpaired.
+    """
+    matches = match_names([image.name for image in first], [image.name for image in second])
+    taken = set(matches.values())
+    return Pairing(
+        [(first[i], second[j]) for i, j in sorted(matches.items())],
+        [image for i, image in enumerate(first) if i not in matches],
+        [image for j, image in enumerate(second) if j not in taken],
+    )
+
+
+def match_names(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
+    """Indices into ``first``, to indices into ``second``. Closer spellings pair first."""
+    matches: dict[int, int] = {}
+    spellings: tuple[Callable[[str], str], ...] = (str, without_suffix, _loosely)
+    for spell in spellings:
+        taken = set(matches.values())
+        left = {i: _parts(spell(name)) for i, name in enumerate(first) if i not in matches}
+        right = {j: _parts(spell(name)) for j, name in enumerate(second) if j not in taken}
+        deepest = min(max(map(len, side.values()), default=0) for side in (left, right))
+        for depth in (None, *range(deepest, 0, -1)):
+            others = _by_ending(right, depth)
+            for ending, (i, *rivals) in _by_ending(left, depth).items():
+                if not rivals and len(others.get(ending, ())) == 1:
+                    (j,) = others[ending]
+                    if ending in (left[i], right[j]):
+                        matches[i] = j
+                        del left[i], right[j]
+    return matches
+
+
+def without_suffix(name: str) -> str:
+    """``img1`` for ``img1.JPG``. Other dots are part of the name."""
+    stem, dot, suffix = name.rpartition(".")
+    return stem if stem and dot + suffix.lower() in IMAGE_SUFFIXES else name
+
+
+def _loosely(name: str) -> str:
+    """Without case, a prefix such as ``gt_``, and a number's leading zeros."""
+    *folders, stem = _parts(without_suffix(name).casefold()) or ("",)
+    return "/".join([*folders, re.sub(r"^0+(?=\d+$)", "", LABEL_PREFIX.sub("", stem))])
+
+
+def _parts(name: str) -> Parts:
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))  # macOS decomposes accents
+    return tuple(part for part in parts if part not in ("", ".", ".."))
+
+
+def _by_ending(names: dict[int, Parts], depth: int | None) -> dict[Parts, list[int]]:
+    """Group names by their last ``depth`` parts, or by all of them."""
+    groups = defaultdict(list)
+    for index, parts in names.items():
+        if depth is None or len(parts) >= depth:
+            groups[parts[-(depth or 0) :]].append(index)
+    return groups

@@ -1,0 +1,126 @@
+"""Finding the photos of a label set, and placing its labels on them."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from ..errors import UserError
+from ..images import IMAGE_SUFFIXES, photo_header
+from .files import files_under, is_clutter
+from .pairing import match_names
+from .records import Defect, DefectKind, Frame, LabelledImage
+
+# In the datasets' own layouts, the name of a label folder (or file) and that of its photos.
+_LAYOUTS = (
+    (r"txt_format|mat_format", "Images"),  # Total-Text
+    (r"text_label_curve", "text_image"),  # CTW1500
+    (r"ctw1500_train_labels", "train_images"),
+    (r"gt_ctw1500", "test_images"),
+    (r"ch4_training_localization_transcription_gt", "ch4_training_images"),  # ICDAR 2015
+    (r"Challenge4_Test_Task1_GT", "ch4_test_images"),
+    (r"(.+)_(gts?|labels)", r"\1_images"),  # DB, ArT
+    (r"(train|val|test)(_.*)?", r"\1_images"),  # AdelaiDet and its successors
+    (r"gts?|labels?|annotations?", "images"),
+    (r"gts?|labels?|annotations?", "image"),
+    (r"gts?|labels?|annotations?", "imgs"),
+)
+
+
+def find_photos(
+    images: list[LabelledImage], folder: Path | None
+) -> tuple[list[LabelledImage], list[Defect]]:
+    """Give each image its photo, from ``folder`` or else from beside the labels.
+
+    Labels without any photos are no defect, unless a folder was named.
+    """
+    found, photos = _in_folder(images, folder) if folder else _beside_labels(images)
+    if not found and not folder:
+        return images, []
+    placed = []
+    defects: list[Defect] = []
+    for index, image in enumerate(images):
+        if index in found:
+            image = _place(image, found[index], defects)
+        else:
+            cause = f"found no photo for {image.name}, or more than one"
+            defects.append(Defect(image.source, None, cause, DefectKind.NO_PHOTO))
+        placed.append(image)
+    for photo in sorted(photos - set(found.values())):
+        cause = "has no labels, so it is left out; a photo without text needs an empty record"
+        defects.append(Defect(str(photo), None, cause, DefectKind.NO_LABELS))
+    return placed, defects
+
+
+def _in_folder(images: list[LabelledImage], folder: Path) -> tuple[dict[int, Path], set[Path]]:
+    if not folder.is_dir():
+        raise UserError(f"{folder}: not a folder of photos")
+    photos = files_under(folder, frozenset(IMAGE_SUFFIXES))
+    names = [photo.relative_to(folder).as_posix() for photo in photos]
+    matches = match_names([image.name for image in images], names)
+    return {i: photos[j] for i, j in matches.items()}, set(photos)
+
+
+def _beside_labels(images: list[LabelledImage]) -> tuple[dict[int, Path], set[Path]]:
+    """Images whose labels lead to one folder are looked for together, in its likely places."""
+    groups = defaultdict(list)
+    for index, image in enumerate(images):
+        groups[Path(image.source).parent, PurePosixPath(image.name).parent].append(index)
+    found: dict[int, Path] = {}
+    seen: set[Path] = set()
+    for indices in groups.values():
+        names = [PurePosixPath(images[index].name).name for index in indices]
+        for folder in _likely_folders(images[indices[0]]):
+            photos = _photos_in(folder)
+            if matches := match_names(names, [photo.name for photo in photos]):
+                found |= {indices[i]: photos[j] for i, j in matches.items()}
+                seen.update(photos)
+                break
+    return found, seen
+
+
+def _likely_folders(image: LabelledImage) -> Iterator[Path]:
+    source = Path(os.path.abspath(image.source))  # noqa: PTH100, as resolve() would follow links
+    stated = PurePosixPath(image.name).parent
+    yield source.parent / stated
+    yield source.parent
+    for path in (source.parent, source):
+        for depth in range(1, min(4, len(path.parts))):
+            above, (part, *below) = path.parts[:-depth], path.parts[-depth:]
+            for pattern, photos in _LAYOUTS:
+                if match := re.fullmatch(pattern, Path(part).stem, re.IGNORECASE):
+                    yield Path(*above, match.expand(photos), *below)
+                    yield Path(*above, match.expand(photos), stated)
+    for base in (source.parent / "images", source.parent / "imgs", source.parent.parent):
+        if stated.parts or base != source.parent.parent:
+            yield base / stated
+
+
+def _photos_in(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder))  # noqa: PTH208
+    except (OSError, ValueError):
+        return []
+    photos = (Path(name) for name in names)
+    return [folder / p for p in photos if p.suffix.lower() in IMAGE_SUFFIXES and not is_clutter(p)]
+
+
+def _place(image: LabelledImage, photo: Path, defects: list[Defect]) -> LabelledImage:
+    """Read a photo's header. A size in the label file tells which way up the labels were drawn."""
+    try:
+        width, height, orientation = photo_header(photo)
+    except UserError as error:
+        cause = str(error).removeprefix(f"{photo}: ")
+        defects.append(Defect(str(photo), None, cause, DefectKind.NO_PHOTO))
+        return replace(image, path=None)
+    frame = image.frame
+    turned = orientation >= 5 and width != height
+    if turned and image.size in ((width, height), (height, width)):
+        frame = Frame.VIEWED if image.size == (width, height) else Frame.STORED
+    elif image.size not in (None, (width, height)):
+        stated = "{} x {}".format(*image.size or ())
+        cause = f"the labels are for a photo of {stated}, but {photo} is {width} x {height}"
+        defects.append(Defect(image.source, None, cause, DefectKind.BROKEN))
+    return replace(image, path=photo, frame=frame, orientation=orientation, size=(width, height))

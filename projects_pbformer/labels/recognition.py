@@ -1,0 +1,88 @@
+"""Which format a path holds, and which of its files are labels."""
+
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import UserError
+from .files import BadRecord, LabelFile
+from .formats import Format
+from .records import DefectKind
+
+
+def recognise(path: Path, files: list[LabelFile], formats: dict[str, Format]) -> Format:
+    """The one format of these files, or a UserError that says why there is none."""
+    examples: dict[str, LabelFile] = {}
+    counts: Counter[str] = Counter()
+    for file in files:
+        suited = (f for f in formats.values() if file.suffix in f.suffixes or file.location == path)
+        if found := next((each for each in suited if _fits(file, each)), None):
+            examples.setdefault(found.name, file)
+            counts[found.name] += 1
+    for name in list(counts):
+        # A damaged or unusual file can pass for a close relative of its format.
+        if (general := formats[name].refines) and general in counts:
+            del counts[min(name, general, key=counts.__getitem__)]
+    if len(counts) > 1:
+        listed = ", ".join(f"{name} ({examples[name].name})" for name in counts)
+        raise UserError(f"{path}: holds several formats: {listed}; choose one with --format")
+    if counts:
+        return formats[next(iter(counts))]
+    if files and all(file.suffix == ".txt" and _is_blank(file) for file in files):
+        return formats["points"]
+    raise UserError(_why_unknown(path, files))
+
+
+def select(
+    path: Path, files: list[LabelFile], chosen: Format, known: list[Format]
+) -> list[LabelFile]:
+    """The files to read as ``chosen``. Others, such as a README, get a note.
+
+    A file that fits no format is a damaged one if it is numbered, as a dataset's files are.
+    """
+    selected = []
+    for file in files:
+        if file.location == path:
+            selected.append(file)
+        elif file.suffix == ".zip":
+            file.report("an archive is read only if its own path is given", None, DefectKind.NOTE)
+        elif file.suffix in chosen.suffixes and (
+            _fits(file, chosen)
+            or _is_blank(file)
+            or any(each.name == chosen.refines and _fits(file, each) for each in known)
+            or (any(map(str.isdigit, file.name.stem)) and not any(_fits(file, f) for f in known))
+        ):
+            selected.append(file)
+        else:
+            file.report(f"passed over: not in the {chosen.name} format", None, DefectKind.NOTE)
+    if not selected:
+        raise UserError(f"{path}: holds no files in the {chosen.name} format")
+    return selected
+
+
+def _fits(file: LabelFile, candidate: Format) -> bool:
+    with suppress(BadRecord):
+        return candidate.recognises(file)
+    return False
+
+
+def _is_blank(file: LabelFile) -> bool:
+    with suppress(BadRecord):
+        return not file.lines
+    return False
+
+
+def _why_unknown(path: Path, files: list[LabelFile]) -> str:
+    loose = [file for file in files if file.suffix != ".zip"]
+    if not loose:
+        hint = f"; to read an archive, give its own path, as {files[0].location}" if files else ""
+        return f"{path}: holds no label files{hint}"
+    file = next((file for file in loose if not _is_blank(file)), loose[0])
+    with file.record():
+        if file.suffix == ".json":
+            file.json  # noqa: B018, for its syntax error
+        if not file.lines:
+            raise BadRecord("the file is empty")
+        number, line = file.lines[0]
+        raise BadRecord(f"not a known label format (see --format): {line[:60]!r}", number)
+    return str(file.defects[-1])
