@@ -4,6 +4,7 @@ The *stored* frame is the pixels as the file holds them. The *viewed* frame is t
 or mirrored as the file's orientation asks.
 """
 
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -145,7 +146,7 @@ def _check_size(name: str, width: int, height: int) -> None:
 def _orientation(image: Image.Image) -> int:
     try:
         value = Image.Image.getexif(image).get(_ORIENTATION)  # PNG's own method decodes the image
-    except (SyntaxError, ValueError):  # a viewer shows a photo whose EXIF is damaged
+    except (SyntaxError, ValueError, struct.error):  # a viewer shows a photo whose EXIF is damaged
         return 1
     return int(value) if value is not None and value in _TRANSPOSES else 1
 
