@@ -1,1 +1,12 @@
-"""Pictures of curved text, with exact labels."""
+"""Pictures of curved text, with exact labels.
+
+Glyphs stay vector outlines until they are in place, so one transform moves both the ink and its
+labels: ``typeface`` shapes a word, ``lettering`` bends a line, ``signs`` stacks lines, ``placing``
+finds them room, and ``painting`` fills them in.
+"""
+
+from .fonts import bundled_fonts
+from .lettering import Character, Text
+from .synthesizer import Sample, Synthesizer
+
+__all__ = ["Character", "Sample", "Synthesizer", "Text", "bundled_fonts"]

@@ -1,0 +1,41 @@
+"""What a lens, a sensor and a file format do to a scene."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from .chance import chance
+from .raster import Pixels
+
+_NOISE_TILE = 384
+
+
+def photograph(rng: Generator, rgb: Pixels, most_blur: float) -> Pixels:
+    """Uneven light, blur of up to ``most_blur`` pixels, noise and JPEG blocks, each by chance."""
+    height, width = rgb.shape[:2]
+    if chance(rng, 0.5):
+        light = rng.uniform(200, 255, (3, 3, 1)) * rng.uniform(0.94, 1, 3)
+        rgb = cv2.multiply(rgb, cv2.resize(light.astype(np.uint8), (width, height)), scale=1 / 245)
+    if chance(rng, 0.7):
+        rgb = cv2.GaussianBlur(rgb, (0, 0), most_blur * rng.uniform(0.4, 1.2))
+    if chance(rng, 0.6):
+        top, left = rng.integers(_NOISE_TILE, size=2)
+        repeats = (height + top) // _NOISE_TILE + 1, (width + left) // _NOISE_TILE + 1, 1
+        noise = np.tile(_noise(), repeats)[top : top + height, left : left + width]
+        strength = rng.uniform(0.03, 0.22)
+        rgb = cv2.addWeighted(rgb, 1, noise, strength, -128 * strength)
+    if chance(rng, 0.25):
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))]
+        bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+        bgr = cv2.imdecode(cv2.imencode(".jpg", bgr, quality)[1], cv2.IMREAD_COLOR)
+        rgb = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+    return rgb
+
+
+@cache
+def _noise() -> Pixels:
+    """Gaussian noise around 128. Drawing it afresh would take longer than the rest of a picture."""
+    noise = np.random.default_rng(0).normal(128, 32, (_NOISE_TILE, _NOISE_TILE, 3))
+    return noise.round().clip(0, 255).astype(np.uint8)

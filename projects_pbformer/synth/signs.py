@@ -1,0 +1,143 @@
+"""Random arrangements of a few lines, as on signs, labels and seals. Lengths are in ems."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.random import Generator
+
+from ..geometry import Points
+from .chance import chance, log_uniform, pick
+from .curves import Arc, Straight, Wave
+from .lettering import Lettering, Matrix, Row, move, similarity, upended
+from .wording import SIGN_CASES, Wording, Writer
+
+_TIGHTEST_RADIUS = 1.7
+
+
+@dataclass(frozen=True, eq=False)
+class Sign:
+    """Lines that belong together, and the outline of the board that they could be painted on."""
+
+    lines: list[Lettering]
+    panel: Points
+
+    def moved(self, matrix: Matrix) -> "Sign":
+        return Sign([line.moved(matrix) for line in self.lines], move(self.panel, matrix))
+
+
+def random_sign(rng: Generator, wording: Wording) -> Sign:
+    designs = (_stack, _arches, _waves, _seal, _column)
+    return designs[rng.choice(len(designs), p=(0.47, 0.28, 0.11, 0.11, 0.03))](rng, wording)
+
+
+def _row(rng: Generator, writer: Writer, entries: int) -> Row:
+    case = pick(rng, SIGN_CASES)
+    tracking = log_uniform(rng, 0.04, 0.5) if chance(rng, 0.25) else rng.uniform(-0.01, 0.04)
+    return Row([word for _ in range(entries) for word in writer.write(rng, case)], tracking)
+
+
+def _rows(rng: Generator, wording: Wording, count: int) -> list[Row]:
+    """Rows of a few words, most in the font of the one before."""
+    rows, writer = [], wording.writer(rng)
+    for _ in range(count):
+        rows.append(_row(rng, writer, pick(rng, (1, 1, 1, 1, 2, 2, 3))))
+        if chance(rng, 0.25):
+            writer = wording.writer(rng)
+    return rows
+
+
+def _line_gap(rng: Generator) -> float:
+    return log_uniform(rng, 0.2, 0.6)
+
+
+def _stack(rng: Generator, wording: Wording) -> Sign:
+    """Straight lines, centred or flush left, of one size or of several."""
+    flush, mixed, gap = chance(rng, 0.3), chance(rng, 0.5), _line_gap(rng)
+    lines, y = [], 0.0
+    for row in _rows(rng, wording, pick(rng, (1, 1, 1, 2, 2, 3, 4))):
+        size = float(np.clip(5 / row.length, 0.5, 1.2)) if mixed else 1.0
+        top, bottom = row.extent
+        y += size * (gap / 2 - top)
+        x = size * row.length / 2 if flush else 0
+        lines.append(row.along(Straight()).moved(similarity(size, to=complex(x, y))))
+        y += size * (bottom + gap / 2)
+    return Sign(lines, _board(rng, lines))
+
+
+def _arches(rng: Generator, wording: Wording) -> Sign:
+    """Concentric arcs of up to half a circle, bent up or down."""
+    rows = _rows(rng, wording, pick(rng, (1, 1, 1, 2)))
+    side = pick(rng, (1, 1, -1))
+    radius = Arc.radius_for(max(row.length for row in rows), rng.uniform(0.4, np.pi))
+    radius = max(radius, _TIGHTEST_RADIUS)
+    lines = []
+    for row in rows:
+        inner, outer = np.abs(row.extent)[::-side]
+        if lines:
+            radius += inner
+        lines.append(row.along(Arc(side * radius)))
+        radius += outer + _line_gap(rng)
+    return Sign(lines, _ribbon(rng, lines) if chance(rng, 0.5) else _board(rng, lines))
+
+
+def _waves(rng: Generator, wording: Wording) -> Sign:
+    rows = _rows(rng, wording, pick(rng, (1, 1, 2)))
+    wavelength = max(6.0, max(row.length for row in rows) * rng.uniform(0.8, 1.8))
+    amplitude = wavelength * rng.uniform(0.035, 0.085)
+    wave = Wave(amplitude, wavelength, rng.uniform(0, 2 * np.pi), upright=chance(rng, 0.5))
+    lines, y = [], 0.0
+    for row in rows:
+        top, bottom = row.extent
+        y -= 1.15 * top  # a slanted line takes more height
+        lines.append(row.along(wave).moved(similarity(to=1j * y)))
+        y += 1.15 * (bottom + _line_gap(rng))
+    return Sign(lines, _ribbon(rng, lines) if chance(rng, 0.5) else _board(rng, lines))
+
+
+def _seal(rng: Generator, wording: Wording) -> Sign:
+    """Words round the top and the bottom of a disc, and often one across its middle."""
+    writer = wording.writer(rng)
+    rows = [_row(rng, writer, pick(rng, (1, 2, 2, 3))) for _ in range(2)]
+    lengths = [row.length for row in rows]
+    radius = max(
+        Arc.radius_for(max(lengths), rng.uniform(0.7, 1) * np.pi),
+        Arc.radius_for(sum(lengths) + 3, 1.9 * np.pi),
+        2.4,
+    )
+    lines = [rows[0].along(Arc(radius)), rows[1].along(Arc(-radius))]
+    reach = max(np.abs(row.extent).max() for row in rows)
+    if chance(rng, 0.7):
+        middle = _row(rng, wording.writer(rng), 1).along(Straight())
+        size = (radius - reach - 0.25) / np.linalg.norm(middle.line.polygon, axis=1).max()
+        if size >= 0.5:
+            lines.append(middle.moved(similarity(min(size, 2.0))))
+    rim = shapely.Point(0, 0).buffer(radius + reach + rng.uniform(0.35, 0.7))
+    return Sign(lines, _corners(rim))
+
+
+def _column(rng: Generator, wording: Wording) -> Sign:
+    """Upright characters, one below the other. A script that can't stand so runs downwards."""
+    words = wording.writer(rng).write(rng, str.upper)
+    row = Row([upended(word) if word.can_be_spaced else word for word in words])
+    lines = [row.along(Straight()).moved(similarity(turn=np.pi / 2))]
+    return Sign(lines, _board(rng, lines))
+
+
+def _board(rng: Generator, lines: list[Lettering]) -> Points:
+    """A rectangle around the lines, with sharp or round corners."""
+    points = np.concatenate([line.line.polygon for line in lines])
+    box = shapely.box(*points.min(0), *points.max(0))
+    corners = pick(rng, ("mitre", "round"))
+    return _corners(box.buffer(rng.uniform(0.25, 0.8), quad_segs=4, join_style=corners))
+
+
+def _ribbon(rng: Generator, lines: list[Lettering]) -> Points:
+    """A band that follows the lines."""
+    bands = shapely.MultiPolygon([shapely.Polygon(line.line.polygon) for line in lines])
+    ribbon = bands.buffer(rng.uniform(0.3, 0.5), join_style="mitre")
+    return _corners(ribbon if isinstance(ribbon, shapely.Polygon) else ribbon.convex_hull)
+
+
+def _corners(shape: shapely.Polygon) -> Points:
+    return shapely.get_coordinates(shape.exterior)[:-1]

@@ -1,0 +1,58 @@
+"""The default words: everyday ones, made-up ones, numbers and codes."""
+
+from functools import cache
+from string import ascii_uppercase, digits
+
+import numpy as np
+
+from .chance import pick
+
+_SHORT = "a an and are as at be by for from in is it new no of on or our the to up we with you"
+_EVERYDAY = """
+about account adventure airport amber antique apple april arcade avenue bakery balance bank barber
+bay beach best bicycle blend books boutique box brewing bridge burger butter cafe camera campus
+canyon caution centre cheese cherry chocolate cinema city classic clinic closed club coffee college
+company contents copper county craft cream daily danger date delivery department design diner dozen
+download drive east edit emergency energy enjoy entrance equal exit express extra factory family
+farm festival file finest fire fish flavour floor flowers food forest fox free fresh friday frozen
+gallery garage garden gate gift ginger golden grand green grill group guide hall handmade happy
+harbour health help heritage highway home honey hotel hours house ice information ingredients inn
+international invoice island jam jazz jewellery joy juice july junction keep kitchen lake lane
+laundry left lemon library light limited little local lodge lucky market menu message milk mill
+mixed monday motors mountain museum music name national natural next night noodles north number
+ocean office old only open orange organic original oxygen page park parking pharmacy pizza place
+platform plaza please police power premium price private public pure push quality quarter quay
+queen quick quiet quiz railway repair report restaurant right river road roasted royal safety sale
+salon school search service settings shop since slow society south special sports square star
+station stop store street studio summer sweet table taxi tea theatre ticket today total tower town
+trail union university valley view village vintage visit volume water way weight welcome west wild
+window winter works world yard year yellow yoga zero zone zoo
+"""
+_ONSETS = "b br c ch cl d f fl g gr h j k l m n p pr qu r s sh st t th tr v w x y z"
+_VOWELS = "a a e e i o u ai ea ou"
+# In a code, "9" stands for any digit and "A" for any capital.
+_CODES = """9 99 99 999 9999 1999 2009 99999 9.99 $9.99 $99 99% 19:59 99-999 999-9999 9/99 999g 999ml
+A9 A99 AA AAA AAAA AA999 9AA9 A9A9A9 AA-9999"""
+
+
+@cache
+def default_words() -> tuple[str, ...]:
+    """About 3,000 entries. A word is repeated to make it more frequent."""
+    rng = np.random.default_rng(0)
+    onsets, vowels = _ONSETS.split(), _VOWELS.split()
+
+    def made_up() -> str:
+        syllables = [pick(rng, onsets) + pick(rng, vowels) for _ in range(pick(rng, (1, 2, 2, 3)))]
+        return "".join(syllables) + pick(rng, ["", "", "", *"dklmnrstx", "ng", "ck"])
+
+    def code(pattern: str) -> str:
+        return "".join(pick(rng, {"9": digits, "A": ascii_uppercase}.get(c, c)) for c in pattern)
+
+    everyday = _EVERYDAY.split()
+    return (
+        *_SHORT.split() * 12,
+        *everyday * 5,
+        *(made_up() for _ in range(800)),
+        *(code(pattern) for pattern in _CODES.split() * 14),
+        *(pick(rng, everyday) + pick(rng, [*",,..!:", "'s"]) for _ in range(140)),
+    )
