@@ -1,4 +1,8 @@
-"""DetEval as Total-Text's official script has it: splits and merges earn part of the credit."""
+"""DetEval as Total-Text's official script has it: splits and merges earn part of the credit.
+
+The script's oddities are kept, since they move F by up to 0.01: shares are rounded to two
+decimals, only the first pass compares strictly, and a merged truth has the lower threshold.
+"""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -26,24 +30,30 @@ def deteval_credit(overlaps: Overlaps, kept: set[int]) -> Credit:
         return overlap.truth not in truth_credit and overlap.detection not in detection_credit
 
     def accept(group: list[Overlap]) -> None:
-        if len(group) == 1 and not _fits(group[0]):
-            return
         for overlap in group:
             credit = 1.0 if len(group) == 1 else PART_CREDIT
             truth_credit[overlap.truth] = detection_credit[overlap.detection] = credit
 
     for row in by_truth.values():
-        rivals = [overlap for overlap in row if _contends(overlap)]
-        if len(rivals) == 1 and sum(map(_contends, by_detection[rivals[0].detection])) == 1:
-            accept(rivals)
+        covering, within = _covering(row), _within(row)
+        if len(covering) == len(within) == 1:
+            covered = _covering(by_detection[covering[0].detection])
+            under = _within(by_detection[within[0].detection])
+            if len(covered) == len(under) == 1:
+                accept(covering)
+
     for row in by_truth.values():
         parts = [o for o in row if free(o) and o.of_detection >= MIN_OF_DETECTION]
-        if round(sum(part.of_truth for part in parts), 2) >= MIN_OF_TRUTH:
+        touched = sum(o.of_truth > 0 for o in row)
+        if touched > 1 and round(sum(o.of_truth for o in parts), 2) >= MIN_OF_TRUTH:
             accept(parts)
+
     for _, column in sorted(by_detection.items()):
-        # The official script holds a merged truth to the lower of the two thresholds.
         parts = [o for o in column if free(o) and o.of_truth >= MIN_OF_DETECTION]
-        if round(sum(part.of_detection for part in parts), 2) >= MIN_OF_DETECTION:
+        if len(parts) == 1 and parts[0].of_truth < MIN_OF_TRUTH:
+            continue
+        touched = sum(o.of_detection > 0 for o in column)
+        if touched > 1 and round(sum(o.of_detection for o in parts), 2) >= MIN_OF_DETECTION:
             accept(parts)
 
     return Credit(sum(truth_credit.values()), sum(detection_credit.values()), len(truth_credit))
@@ -55,9 +65,9 @@ def _rounded(overlap: Overlap) -> Overlap:
     )
 
 
-def _fits(overlap: Overlap) -> bool:
-    return overlap.of_truth >= MIN_OF_TRUTH and overlap.of_detection >= MIN_OF_DETECTION
+def _covering(overlaps: list[Overlap]) -> list[Overlap]:
+    return [overlap for overlap in overlaps if overlap.of_truth > MIN_OF_TRUTH]
 
 
-def _contends(overlap: Overlap) -> bool:
-    return overlap.of_truth > MIN_OF_TRUTH or overlap.of_detection > MIN_OF_DETECTION
+def _within(overlaps: list[Overlap]) -> list[Overlap]:
+    return [overlap for overlap in overlaps if overlap.of_detection > MIN_OF_DETECTION]
