@@ -5,6 +5,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -81,18 +82,18 @@ class LabelFile:
         self.defects.append(Defect(str(self.location), line, cause, kind))
 
     @contextmanager
-    def record(self, where: int | str | None = None) -> Iterator[None]:
+    def record(self, line: int | None = None, place: str = "") -> Iterator[None]:
         """Read one record, at a line or a place in a document. If it is bad, report and go on."""
         try:
             yield
         except BadRecord as error:
-            cause = f"{where}: {error}" if isinstance(where, str) else str(error)
-            self.report(cause, where if isinstance(where, int) else error.line, DefectKind.BROKEN)
+            cause = f"{place}: {error}" if place else str(error)
+            self.report(cause, line or error.line, DefectKind.BROKEN)
 
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise BadRecord(f"not JSON: {error.msg}, column {error.colno}", error.lineno) from None
     except (RecursionError, ValueError):
@@ -140,6 +141,15 @@ def open_files(path: Path, suffixes: frozenset[str]) -> Iterator[list[LabelFile]
         raise UserError(f"{path}: only zip archives are read in place; unpack this one")
     else:
         yield [_loose(path, path.parent)]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A JSON object. Of a repeated key, a plain parser would keep one value in silence."""
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise BadRecord(f"the key {key[:60]!r} occurs twice in one object")
+    return record
 
 
 def _one_break(match: re.Match[str]) -> str:

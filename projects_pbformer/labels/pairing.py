@@ -26,9 +26,13 @@ def pair_by_name(first: Sequence[LabelledImage], second: Sequence[LabelledImage]
     """Pair the records of the same photo, such as its ground truth and its detections.
 
     One name must be the end of the other: ``test/1`` pairs with ``data/test/1`` and with ``1``,
-    never with ``train/1``. A name that fits several is left unpaired.
+    never with ``train/1``. A name that fits several is left unpaired. COCO results pair with
+    a COCO dataset by id.
     """
-    matches = match_names([image.name for image in first], [image.name for image in second])
+    both = [*first, *second]
+    by_id = any(i.anonymous for i in both) and all(i.coco_id is not None for i in both)
+    keys = [str(image.coco_id) if by_id else image.name for image in both]
+    matches = match_names(keys[: len(first)], keys[len(first) :])
     taken = set(matches.values())
     return Pairing(
         [(first[i], second[j]) for i, j in sorted(matches.items())],
@@ -43,8 +47,8 @@ def match_names(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
     spellings: tuple[Callable[[str], str], ...] = (str, without_suffix, _loosely)
     for spell in spellings:
         taken = set(matches.values())
-        left = {i: _parts(spell(name)) for i, name in enumerate(first) if i not in matches}
-        right = {j: _parts(spell(name)) for j, name in enumerate(second) if j not in taken}
+        left = {i: name_parts(spell(name)) for i, name in enumerate(first) if i not in matches}
+        right = {j: name_parts(spell(name)) for j, name in enumerate(second) if j not in taken}
         deepest = min(max(map(len, side.values()), default=0) for side in (left, right))
         for depth in (None, *range(deepest, 0, -1)):
             others = _by_ending(right, depth)
@@ -65,11 +69,11 @@ def without_suffix(name: str) -> str:
 
 def _loosely(name: str) -> str:
     """Without case, a prefix such as ``gt_``, and a number's leading zeros."""
-    *folders, stem = _parts(without_suffix(name).casefold()) or ("",)
+    *folders, stem = name_parts(without_suffix(name).casefold()) or ("",)
     return "/".join([*folders, re.sub(r"^0+(?=\d+$)", "", LABEL_PREFIX.sub("", stem))])
 
 
-def _parts(name: str) -> Parts:
+def name_parts(name: str) -> Parts:
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name))  # macOS decomposes accents
     return tuple(part for part in parts if part not in ("", ".", ".."))
 

@@ -34,11 +34,12 @@ def find_photos(
 ) -> tuple[list[LabelledImage], list[Defect]]:
     """Give each image its photo, from ``folder`` or else from beside the labels.
 
-    Labels without any photos are no defect, unless a folder was named.
+    A reader's ``path`` is only a first guess. Labels without any photos are no defect, unless
+    a folder was named.
     """
     found, photos = _in_folder(images, folder) if folder else _beside_labels(images)
     if not found and not folder:
-        return images, []
+        return [replace(image, path=None) for image in images], []
     placed = []
     defects: list[Defect] = []
     for index, image in enumerate(images):
@@ -47,6 +48,7 @@ def find_photos(
         else:
             cause = f"found no photo for {image.name}, or more than one"
             defects.append(Defect(image.source, None, cause, DefectKind.NO_PHOTO))
+            image = replace(image, path=None)
         placed.append(image)
     for photo in sorted(photos - set(found.values())):
         cause = "has no labels, so it is left out; a photo without text needs an empty record"
@@ -67,7 +69,8 @@ def _beside_labels(images: list[LabelledImage]) -> tuple[dict[int, Path], set[Pa
     """Images whose labels lead to one folder are looked for together, in its likely places."""
     groups = defaultdict(list)
     for index, image in enumerate(images):
-        groups[Path(image.source).parent, PurePosixPath(image.name).parent].append(index)
+        guess = image.path and image.path.parent
+        groups[guess, Path(image.source).parent, PurePosixPath(image.name).parent].append(index)
     found: dict[int, Path] = {}
     seen: set[Path] = set()
     for indices in groups.values():
@@ -84,6 +87,8 @@ def _beside_labels(images: list[LabelledImage]) -> tuple[dict[int, Path], set[Pa
 def _likely_folders(image: LabelledImage) -> Iterator[Path]:
     source = Path(os.path.abspath(image.source))  # noqa: PTH100, as resolve() would follow links
     stated = PurePosixPath(image.name).parent
+    if image.path:
+        yield image.path.parent
     yield source.parent / stated
     yield source.parent
     for path in (source.parent, source):

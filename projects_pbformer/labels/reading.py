@@ -9,7 +9,7 @@ from ..errors import UserError
 from .checks import repeated_images, shape_defects
 from .files import LabelFile, open_files
 from .formats import DETECTION_FORMATS, FORMATS, Format
-from .pairing import without_suffix
+from .pairing import name_parts, without_suffix
 from .photos import find_photos
 from .recognition import recognise, select
 from .records import Frame, LabelledImage, LabelSet
@@ -42,8 +42,9 @@ def read_labels(
 def read_detections(path: str | Path, format: str | None = None) -> LabelSet:
     """Read a detector's results: a number after a point list is its score, and no photo is read."""
     found = _read(Path(path), format, DETECTION_FORMATS)
-    defects = found.defects + repeated_images(found.images)
-    return LabelSet(found.format, _shorten_names(found.images), defects)
+    images = [replace(image, path=None) for image in found.images]
+    defects = found.defects + repeated_images(images)
+    return LabelSet(found.format, _shorten_names(images), defects)
 
 
 def _read(path: Path, format: str | None, formats: dict[str, Format]) -> LabelSet:
@@ -69,7 +70,10 @@ def _drop_common_folder(files: list[LabelFile]) -> None:
 
 
 def _shorten_names(images: list[LabelledImage]) -> list[LabelledImage]:
-    """Drop each name's suffix, unless it tells two photos apart."""
-    stems = [without_suffix(image.name) for image in images]
-    uses = Counter(stems)
-    return [replace(i, name=s) if uses[s] == 1 else i for i, s in zip(images, stems, strict=True)]
+    """Make each name a relative path. Drop its suffix, unless that tells two photos apart."""
+    names = ["/".join(name_parts(image.name)) for image in images]
+    uses = Counter(map(without_suffix, names))
+    return [
+        replace(image, name=stem if uses[stem := without_suffix(name)] == 1 else name)
+        for image, name in zip(images, names, strict=True)
+    ]

@@ -1,5 +1,6 @@
 """Which format a path holds, and which of its files are labels."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -20,9 +21,9 @@ def recognise(path: Path, files: list[LabelFile], formats: dict[str, Format]) ->
             examples.setdefault(found.name, file)
             counts[found.name] += 1
     for name in list(counts):
-        # A damaged or unusual file can pass for a close relative of its format.
-        if (general := formats[name].refines) and general in counts:
-            del counts[min(name, general, key=counts.__getitem__)]
+        # A damaged file can pass for a more general relative of its format.
+        if (general := formats[name].refines) and counts[general] <= counts[name]:
+            del counts[general]
     if len(counts) > 1:
         listed = ", ".join(f"{name} ({examples[name].name})" for name in counts)
         raise UserError(f"{path}: holds several formats: {listed}; choose one with --format")
@@ -36,10 +37,7 @@ def recognise(path: Path, files: list[LabelFile], formats: dict[str, Format]) ->
 def select(
     path: Path, files: list[LabelFile], chosen: Format, known: list[Format]
 ) -> list[LabelFile]:
-    """The files to read as ``chosen``. Others, such as a README, get a note.
-
-    A file that fits no format is a damaged one if it is numbered, as a dataset's files are.
-    """
+    """The files to read as ``chosen``. Others, such as a README, get a note."""
     selected = []
     for file in files:
         if file.location == path:
@@ -50,7 +48,7 @@ def select(
             _fits(file, chosen)
             or _is_blank(file)
             or any(each.name == chosen.refines and _fits(file, each) for each in known)
-            or (any(map(str.isdigit, file.name.stem)) and not any(_fits(file, f) for f in known))
+            or (_looks_damaged(file) and not any(_fits(file, f) for f in known))
         ):
             selected.append(file)
         else:
@@ -64,6 +62,18 @@ def _fits(file: LabelFile, candidate: Format) -> bool:
     with suppress(BadRecord):
         return candidate.recognises(file)
     return False
+
+
+def _looks_damaged(file: LabelFile) -> bool:
+    """Whether a file of no known format was meant as labels: it is numbered, or can't be parsed."""
+    try:
+        if file.suffix == ".json":
+            file.json  # noqa: B018, for its syntax error
+        return bool(
+            re.search(r"\d", file.name.stem) or re.search(r"\d\W+\d+\W+\d+\W+\d", file.text)
+        )
+    except BadRecord:
+        return True
 
 
 def _is_blank(file: LabelFile) -> bool:

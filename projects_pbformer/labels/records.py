@@ -59,6 +59,8 @@ class LabelledImage:
         size: Width and height as a viewer shows the photo. Without an ``orientation``, it is
             what the label file states, if anything.
         source: The label file, as messages name it.
+        coco_id: Its ``id`` in a COCO file.
+        anonymous: The file gives only that id, as COCO results do, and it stands in for the name.
     """
 
     name: str
@@ -68,6 +70,8 @@ class LabelledImage:
     orientation: int | None = None
     size: tuple[int, int] | None = None
     source: str = ""
+    coco_id: int | str | None = None
+    anonymous: bool = False
 
 
 class DefectKind(StrEnum):

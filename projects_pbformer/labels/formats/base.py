@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry import Points
 from ..files import BadRecord, LabelFile
-from ..pairing import LABEL_PREFIX
+from ..pairing import LABEL_PREFIX, name_parts
 from ..records import Frame, Label, LabelledImage
 
 MAX_COORDINATE = 1e7
@@ -70,7 +70,7 @@ def line_per_label(parse: Callable[[str, int], Label]) -> Reader:
 
 
 def image_in(file: LabelFile, name: str, labels: Iterable[Label], **known: Any) -> LabelledImage:
-    if not name.strip():
+    if not name_parts(name.strip()):
         raise BadRecord("the photo has no name")
     name = name.strip().replace("\\", "/")
     return LabelledImage(name, list(labels), source=str(file.location), **known)
@@ -104,3 +104,16 @@ def quote(value: Any) -> str:
     short = reprlib.Repr()
     short.maxstring, short.maxlist, short.maxlevel = 60, 10, 2
     return short.repr(value)
+
+
+def box(corners: Any, angle: float = 0.0) -> Points:
+    """The outline of a box with these opposite corners, turned clockwise about its centre."""
+    points = polygon(corners)
+    if len(points) != 2:
+        raise BadRecord(f"a box has two corners, not {len(points)}")
+    (left, top), (right, bottom) = np.sort(points, axis=0)
+    outline = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+    if not angle:
+        return outline
+    centre, cos, sin = points.mean(axis=0), np.cos(angle), np.sin(angle)
+    return (outline - centre) @ [[cos, sin], [-sin, cos]] + centre

@@ -1,0 +1,80 @@
+"""CTW1500's two formats of its own. Neither has don't-care regions."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+
+import numpy as np
+
+from ...geometry import Points
+from ..files import BadRecord, LabelFile
+from ..records import Label, LabelledImage
+from .base import Format, each_file, image_in, line_per_label, polygon
+
+
+def _box_and_offsets(line: str) -> tuple[Points, Points]:
+    """The original format: ``xmin, ymin, xmax, ymax``, then 14 offsets from the first corner."""
+    values = line.rstrip(", ").split(",")
+    if len(values) != 32:
+        raise BadRecord(f"expected 32 numbers, found {len(values)}")
+    points = polygon(values)
+    return points[:2], points[2:]
+
+
+def _parse(line: str, number: int) -> Label:
+    corners, offsets = _box_and_offsets(line)
+    return Label(corners[0] + offsets, line=number)
+
+
+def _recognises(file: LabelFile) -> bool:
+    """A list of 16 points also has 32 numbers, but its last 14 don't span its first two."""
+    for _, line in file.lines[:3]:
+        with suppress(BadRecord):
+            (low, high), offsets = _box_and_offsets(line)
+            gaps = np.abs([offsets.min(axis=0), offsets.max(axis=0) - (high - low)])
+            if (gaps < 0.2 * (high - low)).all():
+                return True
+    return False
+
+
+def _element_lines(file: LabelFile) -> dict[Element, int]:
+    """Every element of an XML file, in order, with the line on which it starts."""
+    parser: XMLPullParser = XMLPullParser(["start"])
+    lines: dict[Element, int] = {}
+    try:
+        for number, line in enumerate(file.text.split("\n"), 1):
+            parser.feed(line + "\n")
+            lines |= {e[-1]: number for e in parser.read_events() if isinstance(e[-1], Element)}
+        parser.close()
+    except ParseError as error:
+        raise BadRecord(f"not XML: {str(error).partition(':')[0]}", error.position[0]) from None
+    return lines
+
+
+def _read_xml(file: LabelFile) -> Iterator[LabelledImage]:
+    """The 2020 training format: ``image[file]/box``, with ``label`` and ``segs``."""
+    lines = _element_lines(file)
+
+    def labels(image: Element) -> Iterator[Label]:
+        for box in image:
+            with file.record(lines[box]):
+                if not (segs := box.findtext("segs", "").strip()):
+                    raise BadRecord(f"<{box.tag}> has no <segs>")
+                text = box.findtext("label", "").strip()
+                yield Label(polygon(segs.split(",")), text, line=lines[box])
+
+    images = [element for element in lines if element.tag == "image"]
+    if not images:
+        raise BadRecord("has no <image>")
+    for image in images:
+        name = file.name.parent / (image.get("file") or file.name.stem)
+        yield image_in(file, str(name), labels(image))
+
+
+def _recognises_xml(file: LabelFile) -> bool:
+    return file.text.lstrip().startswith("<") and bool(re.search(r"<image\s+file\b", file.text))
+
+
+CTW1500 = Format("ctw1500", (".txt",), _recognises, line_per_label(_parse), refines="points")
+CTW1500_XML = Format("ctw1500-xml", (".xml",), _recognises_xml, each_file(_read_xml))

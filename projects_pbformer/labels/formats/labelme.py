@@ -1,0 +1,47 @@
+"""LabelMe: a JSON file for each photo, with ``imagePath`` and ``shapes``."""
+
+import posixpath
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from ..files import BadRecord, LabelFile
+from ..records import Frame, Label, LabelledImage
+from .base import DONT_CARE, Format, box, each_file, image_in, polygon, quote
+from .documents import each, has, number, required, size, text
+
+_AS_DRAWN = ("polygon", "rectangle", "oriented_rectangle", "rotation", "line", "point")
+
+
+def _label(shape: dict[str, Any]) -> Label:
+    points, kind = polygon(required(shape, "points")), shape.get("shape_type") or "polygon"
+    if kind == "rectangle" and len(points) == 2:
+        points = box(points)
+    elif kind == "circle" and len(points) == 2:  # the centre, and a point on the rim
+        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        radius = np.linalg.norm(points[1] - points[0])
+        points = points[0] + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    elif kind not in _AS_DRAWN:
+        raise BadRecord(f"a {quote(kind)} shape is no outline; draw a polygon or a rectangle")
+    words = text(shape, "label")
+    return Label(points, words, words.strip() == DONT_CARE, number(shape, "score"))
+
+
+def _read(file: LabelFile) -> list[LabelledImage]:
+    labels = each(file, required(file.json, "shapes", list), _label, "shapes")
+    stated = PurePosixPath(required(file.json, "imagePath", str).replace("\\", "/"))
+    # The way from the labels to the photos is no part of a name, if the file is the photo's twin.
+    name = file.name.parent / (stated.name if file.name.stem == stated.stem else stated)
+    known = {
+        "path": file.location.parent / stated,
+        "size": size(file.json, "imageWidth", "imageHeight"),
+    }
+    return [image_in(file, posixpath.normpath(name), labels, **known)]
+
+
+def _recognises(file: LabelFile) -> bool:
+    return has(file.json, "shapes")
+
+
+LABELME = Format("labelme", (".json",), _recognises, each_file(_read), Frame.VIEWED)
