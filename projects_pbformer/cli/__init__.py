@@ -8,7 +8,7 @@ import typer
 from ..errors import UserError
 
 # A module's ``command`` is a Typer function, or a Typer app if it has subcommands of its own.
-SUBCOMMANDS = ("detect", "score", "inspect", "synth", "characters")
+SUBCOMMANDS = ("detect", "score", "convert", "inspect", "synth", "characters")
 
 
 def build_app(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:

@@ -1,0 +1,103 @@
+"""``pbformer score``: compare detections with ground truth."""
+
+import json
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import UserError
+
+if TYPE_CHECKING:
+    from ..labels import LabelSet
+    from ..scoring import Pair, Score
+
+Detections = Annotated[
+    Path, typer.Argument(help="The output of `pbformer detect`, or results in any label format.")
+]
+Threshold = Annotated[
+    float | None, typer.Option(help="Leave out detections that score less. By default, none are.")
+]
+DetectionsFormat = Annotated[
+    str | None, typer.Option(help="Name the detections' format, such as points-yx.")
+]
+
+
+def command(
+    truth: Annotated[Path, typer.Argument(help="A label file, or a folder or zip of them.")],
+    detections: Detections,
+    protocol: Annotated[str, typer.Option(help="iou, tiou, deteval or mmocr.")] = "iou",
+    threshold: Threshold = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    report: Annotated[Path | None, typer.Option(help="Also write this HTML page.")] = None,
+    images: Annotated[Path | None, typer.Option(help="The folder of photos.")] = None,
+    format: Annotated[str | None, typer.Option(help="Name the ground truth's format.")] = None,
+    detections_format: DetectionsFormat = None,
+) -> None:
+    """Give the precision, recall and F-measure of detections."""
+    from ..labels import read_labels
+    from ..scoring import compare, score
+    from ..scoring.protocols import find_protocol
+
+    sweeps = bool(find_protocol(protocol).thresholds)
+    if sweeps and threshold is not None:
+        raise UserError(f"the {protocol} protocol chooses its own threshold: leave out --threshold")
+    if report and report.exists() and report.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"{report}: exists and is not an HTML page, so it won't be written over")
+    labels = read_labels(truth, images, format).require_intact()
+    found = load_detections(detections, detections_format, threshold, need_scores=sweeps)
+    comparison = compare(labels.images, found.images)
+    result = score(comparison.pairs, protocol, threshold)
+    if not result.truths:
+        _warn(f"{truth}: there are no texts to find, so recall and F are given as 0")
+    if absent := comparison.absent:
+        _warn(
+            f"{detections}: {len(absent)} of {len(labels.images)} labelled images have no entry, "
+            f"such as {absent[0]!r}; their texts count as missed"
+        )
+    if found.format == "points" and not detections_format and _y_first(comparison.pairs, result):
+        raise UserError(
+            f"{detections}: these points fit the labels far better with y first; "
+            "give --detections-format points-yx, or points to score them as they are"
+        )
+    print(json.dumps(asdict(result)) if as_json else result)
+    if report:
+        from ..scoring.report import render_report
+
+        page = render_report(comparison, result, str(truth), str(detections))
+        report.parent.mkdir(parents=True, exist_ok=True)
+        report.write_text(page, encoding="utf-8", errors="replace")
+
+
+def load_detections(
+    path: Path, format: str | None, threshold: float | None, need_scores: bool = False
+) -> "LabelSet":
+    """Read detections that are whole, and that have scores if a threshold is to be applied."""
+    from ..labels import read_detections
+
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UserError(f"--threshold is from 0 to 1, not {threshold:g}")
+    found = read_detections(path, format).require_intact()
+    if not found.images:
+        raise UserError(f"{path}: holds no images")
+    unscored = any(label.score is None for image in found.images for label in image.labels)
+    if unscored and (need_scores or threshold is not None):
+        raise UserError(f"{path}: has detections without a score, so no threshold can be applied")
+    return found
+
+
+def _y_first(pairs: "list[Pair]", result: "Score") -> bool:
+    """Whether a poor result comes from Total-Text's order of coordinates, which no file shows."""
+    from ..scoring import score
+
+    if 2 * result.matched >= min(result.truths, result.detections):
+        return False
+    swapped = [(t, [replace(d, polygon=d.polygon[:, ::-1]) for d in found]) for t, found in pairs]
+    other = score(swapped, result.protocol, result.threshold)
+    return other.matched > 2 * result.matched and 4 * other.matched > other.detections
+
+
+def _warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)

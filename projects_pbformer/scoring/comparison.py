@@ -1,0 +1,82 @@
+"""Laying a set of detections over its ground truth: the same photos, on the same pixels."""
+
+from dataclasses import dataclass, replace
+
+from ..errors import UserError
+from ..images import to_stored, to_viewed
+from ..labels import Frame, Label, LabelledImage, pair_by_name
+from .protocols import Pair
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Every labelled image, with its detections in its own frame.
+
+    Attributes:
+        images: The ground truth, with any size and orientation that only the detections knew.
+        absent: The images that the detections don't mention. All their texts count as missed.
+    """
+
+    images: list[LabelledImage]
+    detections: list[list[Label]]
+    absent: list[str]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [(i.labels, found) for i, found in zip(self.images, self.detections, strict=True)]
+
+
+def compare(truths: list[LabelledImage], detections: list[LabelledImage]) -> Comparison:
+    """Pair images by name. Detections that belong to no labelled image are a UserError."""
+    pairs, absent, unknown = pair_by_name(truths, detections)
+    if unknown and not pairs:
+        example = f", such as {truths[0].name!r}" if truths else ""
+        raise UserError(
+            f"{unknown[0].source}: no image of the detections, such as {unknown[0].name!r}, "
+            f"pairs with one of the labels{example}"
+        )
+    if unknown:
+        more = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
+        raise UserError(
+            f"{unknown[0].source}: there are detections, but no labels, "
+            f"for {unknown[0].name!r}{more}"
+        )
+    laid = {truth: _overlay(truth, found) for truth, found in pairs}
+    rows = [laid.get(truth, (truth, [])) for truth in truths]
+    return Comparison([r[0] for r in rows], [r[1] for r in rows], [i.name for i in absent])
+
+
+def labels_in(frame: Frame, image: LabelledImage) -> list[Label]:
+    """An image's labels in a frame. A photo whose orientation isn't known is taken as upright."""
+    if frame is image.frame or image.orientation is None or image.size is None:
+        return image.labels
+    move = to_stored if frame is Frame.STORED else to_viewed
+    return [
+        replace(label, polygon=move(label.polygon, image.orientation, *image.size))
+        for label in image.labels
+    ]
+
+
+def frame_of_size(stated: tuple[int, int] | None, image: LabelledImage) -> Frame | None:
+    """The frame in which a photo has a stated size, if only one of the two does."""
+    if stated and image.size and (image.orientation or 1) > 4 and stated != stated[::-1]:
+        return Frame.VIEWED if stated == image.size else Frame.STORED
+    return None
+
+
+def _overlay(truth: LabelledImage, found: LabelledImage) -> tuple[LabelledImage, list[Label]]:
+    if truth.size and found.size:
+        # A label file may state the size of either frame. A photo's header gives the viewed one.
+        may_be_turned = truth.orientation is None or found.orientation is None
+        if found.size != truth.size and not (may_be_turned and found.size == truth.size[::-1]):
+            raise UserError(
+                f"{found.source}: {found.name!r} is {found.size[0]} x {found.size[1]} here, "
+                f"but {truth.size[0]} x {truth.size[1]} for its labels"
+            )
+    if truth.orientation is None and found.size:
+        frame = frame_of_size(truth.size, found) or truth.frame
+        truth = replace(truth, frame=frame, orientation=found.orientation, size=found.size)
+    elif found.orientation is None:
+        frame = frame_of_size(found.size, truth) or found.frame
+        found = replace(found, frame=frame, orientation=truth.orientation, size=truth.size)
+    return truth, labels_in(truth.frame, found)
