@@ -13,7 +13,7 @@ class Comparison:
     """Every labelled image, with its detections in its own frame.
 
     Attributes:
-        images: The ground truth, with any size and orientation that only the detections knew.
+        images: The ground truth, with whatever only the detections knew about each photo.
         absent: The images that the detections don't mention. All their texts count as missed.
     """
 
@@ -79,4 +79,4 @@ def _overlay(truth: LabelledImage, found: LabelledImage) -> tuple[LabelledImage,
     elif found.orientation is None:
         frame = frame_of_size(found.size, truth) or found.frame
         found = replace(found, frame=frame, orientation=truth.orientation, size=truth.size)
-    return truth, labels_in(truth.frame, found)
+    return replace(truth, path=truth.path or found.path), labels_in(truth.frame, found)

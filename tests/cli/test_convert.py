@@ -49,7 +49,7 @@ def test_art(convert, tmp_path):
     assert json.loads((tmp_path / "out.json").read_text()) == expected
 
 
-def test_pycocotools_loads_and_scores_coco_results(convert, tmp_path):
+def test_pycocotools_loads_and_scores_coco_results(convert, pbformer, tmp_path):
     coco = pytest.importorskip("pycocotools.coco")
     cocoeval = pytest.importorskip("pycocotools.cocoeval")
     truth = {"info": {}, "categories": [{"id": 5, "name": "text"}], "images": [], "annotations": []}
@@ -70,6 +70,7 @@ def test_pycocotools_loads_and_scores_coco_results(convert, tmp_path):
     evaluation.accumulate()
     evaluation.summarize()
     assert evaluation.stats[0] == pytest.approx(1)
+    assert "F 1.0000" in pbformer("score", tmp_path / "truth.json", tmp_path / "out.json").out
 
 
 @pytest.mark.parametrize(

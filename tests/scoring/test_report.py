@@ -77,6 +77,13 @@ def test_a_photo_that_cant_be_decoded_leaves_its_outlines(tmp_path):
     assert len(report.all("polygon")) == 1
 
 
+def test_the_detections_lead_to_the_photo_if_the_labels_dont(tmp_path):
+    photo(tmp_path / "a.jpg")
+    truths = [LabelledImage("a", [box(0, 10)])]
+    assert page(truths, [LabelledImage("a", [], tmp_path / "a.jpg")]).all("image")
+    assert "photo not found" in page(truths, [LabelledImage("a", [], tmp_path / "b.jpg")]).text
+
+
 def test_recall_is_split_by_size_and_by_curvature():
     truths = [box(0, 50), box(0, 500, top=500, bottom=520), arc(120), box(0, 9, ignored=True)]
     image, matching = LabelledImage("a", truths, size=(1000, 600)), match(truths, truths[:2])

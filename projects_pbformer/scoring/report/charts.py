@@ -35,7 +35,7 @@ class Breakdown:
 
 
 def curve(pairs: Sequence[Pair], result: Score) -> list[Score]:
-    """Scores at rising thresholds, by the result's protocol. None unless detections have scores."""
+    """Scores at rising thresholds, by the result's protocol. Empty if nothing has a score."""
     scores = [label.score for _, found in pairs for label in found if label.score is not None]
     if not scores:
         return []

@@ -48,7 +48,7 @@ def _picture(image: LabelledImage, detections: list[Label], matching: Matching) 
     truths = labels_in(Frame.VIEWED, image)
     detections = labels_in(Frame.VIEWED, replace(image, labels=detections))
     jpeg, trouble = None, "photo not found: see --images"
-    if image.path:
+    if image.path and image.path.is_file():
         try:
             jpeg = _small_jpeg(read_photo(image.path).rgb)
         except UserError as error:
