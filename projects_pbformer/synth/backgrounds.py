@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ..images import read_photo
+from ..geometry import Points
+from ..images import Pixels, read_photo
 from .chance import chance, log_uniform, pick
 from .colours import random_colour
 from .lettering import move, similarity
-from .raster import Pixels
 
 Size = tuple[int, int]
 
@@ -21,8 +21,8 @@ _CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 _STAR = _CIRCLE[::4] * np.tile([1, 0.45], 6)[:, None]
 
 
-def photo_background(rng: Generator, path: Path, size: Size) -> Pixels:
-    """A random crop of the photo. It is never mirrored."""
+def photo_background(rng: Generator, path: Path, size: Size) -> np.ndarray:
+    """A random crop of the photo, at the given width and height."""
     photo = _shrunk_photo(path, size)
     have = np.array(photo.shape[1::-1])
     crop = np.maximum((have / size).min() * rng.uniform(0.5, 1) * np.array(size), 1).astype(int)
@@ -30,7 +30,7 @@ def photo_background(rng: Generator, path: Path, size: Size) -> Pixels:
     return cv2.resize(photo[top : top + crop[1], left : left + crop[0]], size)
 
 
-def generated_background(rng: Generator, size: Size) -> Pixels:
+def generated_background(rng: Generator, size: Size) -> np.ndarray:
     """A flat colour, a gradient or a mottled surface, most often with things on it."""
     rgb = _surface(rng, size)
     if chance(rng, 0.85):
@@ -47,7 +47,7 @@ def generated_background(rng: Generator, size: Size) -> Pixels:
 
 
 @lru_cache(maxsize=32)
-def _shrunk_photo(path: Path, size: Size) -> Pixels:
+def _shrunk_photo(path: Path, size: Size) -> np.ndarray:
     rgb = read_photo(path).rgb
     scale = 1.5 * max(size[0] / rgb.shape[1], size[1] / rgb.shape[0])
     if scale >= 1:
@@ -55,7 +55,7 @@ def _shrunk_photo(path: Path, size: Size) -> Pixels:
     return cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
-def _surface(rng: Generator, size: Size) -> Pixels:
+def _surface(rng: Generator, size: Size) -> np.ndarray:
     colours = np.array([random_colour(rng), random_colour(rng)])
     cells = pick(rng, (1, 2, 2, 3, 6))
     mix = rng.random((cells, cells, 1)) * rng.random()
@@ -65,7 +65,7 @@ def _surface(rng: Generator, size: Size) -> Pixels:
     return cv2.resize(coarse.clip(0, 255).astype(np.uint8), size)
 
 
-def _somewhere(rng: Generator, rgb: Pixels, shapes: np.ndarray, low: float, high: float) -> list:
+def _somewhere(rng: Generator, rgb: Pixels, shapes: Points, low: float, high: float) -> list:
     """Shapes of radius 1 at a random place, with a radius in this share of the picture."""
     height, width = rgb.shape[:2]
     turn = rng.normal(0, 0.05) if chance(rng, 0.6) else rng.uniform(0, np.pi)

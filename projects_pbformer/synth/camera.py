@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from ..images import Pixels
 from .chance import chance
-from .raster import Pixels
 
 _NOISE_TILE = 384
 
 
-def photograph(rng: Generator, rgb: Pixels, most_blur: float) -> Pixels:
+def photograph(rng: Generator, rgb: np.ndarray, most_blur: float) -> Pixels:
     """Uneven light, blur of up to ``most_blur`` pixels, noise and JPEG blocks, each by chance."""
     height, width = rgb.shape[:2]
     if chance(rng, 0.5):
@@ -28,9 +28,8 @@ def photograph(rng: Generator, rgb: Pixels, most_blur: float) -> Pixels:
         rgb = cv2.addWeighted(rgb, 1, noise, strength, -128 * strength)
     if chance(rng, 0.25):
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))]
-        bgr = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
-        bgr = cv2.imdecode(cv2.imencode(".jpg", bgr, quality)[1], cv2.IMREAD_COLOR)
-        rgb = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+        # OpenCV takes red for blue both ways, which only moves the artefacts a little.
+        rgb = np.asarray(cv2.imdecode(cv2.imencode(".jpg", rgb, quality)[1], cv2.IMREAD_COLOR))
     return rgb
 
 

@@ -21,7 +21,7 @@ _INNER_EDGE = 0.3
 class Straight:
     def __call__(self, distance: NDArray[np.float64]) -> Frames:
         along = np.ones(len(distance), complex)
-        return distance * along, along, 1j * along
+        return distance.astype(complex), along, 1j * along
 
 
 @dataclass(frozen=True)

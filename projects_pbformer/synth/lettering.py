@@ -77,7 +77,8 @@ class Lettering:
 
 
 def move(points: Points, matrix: Matrix) -> Points:
-    return cv2.perspectiveTransform(points.reshape(1, -1, 2), matrix).reshape(points.shape)
+    moved = cv2.perspectiveTransform(points.reshape(1, -1, 2), matrix)
+    return np.asarray(moved, np.float64).reshape(points.shape)
 
 
 def similarity(scale: float = 1, turn: float = 0, to: complex = 0) -> Matrix:
@@ -103,14 +104,14 @@ class Row:
 
     def __init__(self, words: Sequence[Word], tracking: float = 0.0) -> None:
         self._words = words
-        self._backwards = words[0].right_to_left
+        self._backwards = any(word.right_to_left for word in words)
         if not all(word.can_be_spaced for word in words):
             tracking = 0.0
 
         shifts, x = [], 0.0
         gap = WORD_GAP + 2 * max(tracking, 0)
         for word in words[::-1] if self._backwards else words:
-            shift = tracking * np.arange(len(word.boxes))
+            shift = tracking * np.arange(len(word.boxes), dtype=float)
             shift += x - (word.boxes[:, 0] + shift).min()
             x = (word.boxes[:, 2] + shift).max() + gap
             shifts.append(shift)

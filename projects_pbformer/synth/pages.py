@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from ..images import Pixels
 from .chance import chance, log_uniform, pick
 from .colours import gradient, random_colour
 from .curves import Straight
 from .lettering import WORD_GAP, Lettering, Row, similarity
 from .placing import SMALLEST_EM
-from .raster import Pixels, fill
+from .raster import fill
 from .typeface import Word
 from .wording import PROSE_CASES, PROSE_WEIGHTS, Wording, Writer
 
@@ -62,7 +63,7 @@ def _lines(
     columns = int(np.clip(width / body_em / 14, 1, pick(rng, (1, 2, 3))))
     pitch = (width - 2 * margin + 2 * body_em) / columns
     for column in range(columns):
-        y, floor = margin, 0.0
+        y, floor = margin + pick(rng, (0, rng.uniform(0, 0.6) * height)), 0.0
         while y < height - margin:
             title = chance(rng, 0.1)
             em = body_em * (rng.uniform(1.2, 2) if title else 1)

@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from ..images import Pixels
 from .chance import chance, log_uniform
 from .colours import LUMA, Colour, contrasting, gradient, random_colour
 from .lettering import Lettering
-from .raster import Pixels, fill, fill_polygon
+from .raster import fill, fill_polygon
 from .signs import Sign
 
 _DECORATED_EM = 22  # pixels: smaller letters get neither border nor shadow
@@ -17,7 +18,7 @@ _SHADING = 10  # luma, each way, across a panel or a line
 def paint_sign(rng: Generator, rgb: Pixels, sign: Sign, softness: float = 0.0) -> None:
     """Paint in place. Where the background is too busy for any ink, a panel goes under it.
 
-    ``softness`` blurs the letters, by this share of the most that they can take.
+    ``softness`` blurs the letters by so many pixels, or by less if they are small.
     """
     em = min(line.em for line in sign.lines)
     gap = float(np.interp(em, (10, 30), (100, 65)))  # thin strokes never reach their full colour
@@ -58,7 +59,7 @@ def _luma_range(rgb: Pixels, sign: Sign) -> tuple[float, float]:
     points = np.concatenate([line.edges.mean(1) for line in sign.lines])
     x, y = points.astype(int).clip(0, (rgb.shape[1] - 1, rgb.shape[0] - 1)).T
     lumas = np.sort(rgb[y, x] @ LUMA)
-    spare = len(lumas) // 50
+    spare = len(lumas) // 200
     return float(lumas[spare]), float(lumas[-1 - spare])
 
 
@@ -97,5 +98,6 @@ def _paint_line(
         if chance(rng, 0.5):
             cast = cast.blurred(min(line.em * log_uniform(rng, 0.015, 0.04), 3))
         cast.paint(rgb, random_colour(rng, 0, 30), opacity=rng.uniform(0.4, 1))
+    blur = min(softness, blur_limit(line.em))
     for mask, colour in layers:
-        (mask.blurred(softness * blur_limit(line.em)) if softness else mask).paint(rgb, colour)
+        (mask.blurred(blur) if blur else mask).paint(rgb, colour)

@@ -38,7 +38,7 @@ class Room:
         least = SMALLEST_EM / min(line.em_after(view) for line in sign.lines)
         if most < least:
             return None
-        scale = most * rng.uniform(0.5, 1) if large else least * log_uniform(rng, 1, 6)
+        scale = most * rng.uniform(0.6, 1) if large else least * log_uniform(rng, 1, 6)
         for _ in range(_SIZES):
             scale = min(max(scale, least), most)
             spots = rng.random((_SPOTS, 2)) * (self._size - scale * extent) - scale * corner

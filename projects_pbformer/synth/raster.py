@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..geometry import Points
-
-Pixels = NDArray[np.uint8]
+from ..images import Pixels
 
 _SCANLINES = 4  # in each row of pixels
 
@@ -18,7 +17,7 @@ class Mask:
     """Coverage from 0 to 1, for a ``window`` (rows, columns) of a picture."""
 
     window: tuple[slice, slice]
-    alpha: NDArray[np.float32]
+    alpha: np.ndarray
 
     def grown(self, pixels: float) -> "Mask":
         outside = (self.alpha < 0.5).view(np.uint8)

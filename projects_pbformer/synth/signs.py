@@ -31,6 +31,14 @@ def random_sign(rng: Generator, wording: Wording) -> Sign:
     return designs[rng.choice(len(designs), p=(0.47, 0.28, 0.11, 0.11, 0.03))](rng, wording)
 
 
+def lone_word(rng: Generator, wording: Wording) -> Sign:
+    """One entry of the word list, straight or arched: short enough to fill a frame."""
+    row = _row(rng, wording.writer(rng), 1)
+    arc = Arc(pick(rng, (1, 1, -1)) * _radius(rng, row.length))
+    lines = [row.along(arc if chance(rng, 0.5) else Straight())]
+    return Sign(lines, _ribbon(rng, lines))
+
+
 def _row(rng: Generator, writer: Writer, entries: int) -> Row:
     case = pick(rng, SIGN_CASES)
     tracking = log_uniform(rng, 0.04, 0.5) if chance(rng, 0.25) else rng.uniform(-0.01, 0.04)
@@ -45,6 +53,11 @@ def _rows(rng: Generator, wording: Wording, count: int) -> list[Row]:
         if chance(rng, 0.25):
             writer = wording.writer(rng)
     return rows
+
+
+def _radius(rng: Generator, length: float) -> float:
+    """That of an arc of up to half a circle."""
+    return max(Arc.radius_for(length, rng.uniform(0.4, np.pi)), _TIGHTEST_RADIUS)
 
 
 def _line_gap(rng: Generator) -> float:
@@ -66,12 +79,11 @@ def _stack(rng: Generator, wording: Wording) -> Sign:
 
 
 def _arches(rng: Generator, wording: Wording) -> Sign:
-    """Concentric arcs of up to half a circle, bent up or down."""
+    """Concentric arcs, bent up or down."""
     rows = _rows(rng, wording, pick(rng, (1, 1, 1, 2)))
     side = pick(rng, (1, 1, -1))
-    radius = Arc.radius_for(max(row.length for row in rows), rng.uniform(0.4, np.pi))
-    radius = max(radius, _TIGHTEST_RADIUS)
-    lines = []
+    radius = _radius(rng, max(row.length for row in rows))
+    lines: list[Lettering] = []
     for row in rows:
         inner, outer = np.abs(row.extent)[::-side]
         if lines:

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from ..errors import UserError
 from ..geometry import Points
+from ..images import Pixels
 from ..labels.records import Label
 from .backgrounds import generated_background, photo_background
 from .camera import photograph
@@ -18,8 +19,7 @@ from .lettering import Lettering, Text
 from .pages import draw_page
 from .painting import blur_limit, paint_sign
 from .placing import Room, random_view
-from .raster import Pixels
-from .signs import random_sign
+from .signs import lone_word, random_sign
 from .vocabulary import default_words
 from .wording import Wording
 
@@ -45,7 +45,7 @@ class Synthesizer:
 
     Args:
         fonts: Font files. By default, :func:`bundled_fonts`.
-        words: Words or phrases. Those that no font can draw are left out: see ``undrawable``.
+        words: Words or phrases. Those that no font can draw end up in ``wording.undrawable``.
         backgrounds: Photos without text. By default, backgrounds are generated.
         size: Width and height.
         lines: Label whole lines instead of words. The pictures stay the same.
@@ -66,17 +66,12 @@ class Synthesizer:
             raise UserError(
                 f"size {size[0]}x{size[1]}: a side must be {SMALLEST_SIDE} to {LARGEST_SIDE} pixels"
             )
-        self._wording = Wording(
+        self.wording = Wording(
             default_words() if words is None else words,
             bundled_fonts() if fonts is None else [Path(font) for font in fonts],
         )
         self._backgrounds = [Path(path) for path in backgrounds or ()]
         self.size, self.seed, self.lines, self.max_words = size, seed, lines, max_words
-
-    @property
-    def undrawable(self) -> list[str]:
-        """The entries of the word list that are left out, as no font has all their glyphs."""
-        return self._wording.undrawable
 
     def render(
         self, index: int, background: Pixels | None = None, avoid: Sequence[Points] = ()
@@ -89,7 +84,7 @@ class Synthesizer:
         rng = np.random.default_rng([self.seed, index])
         if background is not None:
             rgb = background.copy()
-            softness = rng.uniform(0.4, 1.1)
+            softness = rng.uniform(0.3, 1.0)
             lines = self._add_signs(rng, rgb, pick(rng, (1, 2, 2, 3, 4)), avoid, softness=softness)
         else:
             rgb, lines = self._picture(rng, avoid)
@@ -100,7 +95,7 @@ class Synthesizer:
     def _picture(self, rng: Generator, avoid: Sequence[Points]) -> tuple[Pixels, list[Lettering]]:
         kind = rng.choice(list(_KINDS), p=list(_KINDS.values()))
         if kind in ("paper", "screen") and not len(avoid):
-            rgb, lines = draw_page(rng, self._wording, self.size, self.max_words, kind == "screen")
+            rgb, lines = draw_page(rng, self.wording, self.size, self.max_words, kind == "screen")
         else:
             if self._backgrounds:
                 rgb = photo_background(rng, pick(rng, self._backgrounds), self.size)
@@ -127,10 +122,10 @@ class Synthesizer:
         for _ in range(count + 3):  # a few spare, for those that find no room
             if placed == count:
                 break
-            design = random_sign(rng, self._wording)
+            large = not lines and chance(rng, 0.25 if softness else 0.55)
+            design = (lone_word if large and chance(rng, 0.35) else random_sign)(rng, self.wording)
             if sum(len(line.words) for line in lines + design.lines) > self.max_words:
                 continue
-            large = not lines and chance(rng, 0.25 if softness else 0.55)
             if sign := room.place(rng, design, random_view(rng, design, head_on), large):
                 paint_sign(rng, rgb, sign, softness)
                 lines += sign.lines

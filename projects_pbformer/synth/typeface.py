@@ -3,6 +3,7 @@
 Lengths are in ems. A point is the complex number ``x + iy``, with y down from the baseline.
 """
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -20,6 +21,9 @@ Complex = NDArray[np.complex128]
 
 # Without optional ligatures, each Latin letter has a glyph of its own.
 _FEATURES = {"liga": False, "clig": False}
+_DIRECTIONS = {"L": "ltr", "EN": "ltr", "AN": "ltr", "R": "rtl", "AL": "rtl"}
+# Soft hyphens, joiners, direction marks and variation selectors only steer their neighbours.
+_INVISIBLE = re.compile(r"[\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +89,7 @@ class Typeface:
         """Lay out one word that the font covers."""
         buffer = hb.Buffer()
         buffer.add_codepoints([ord(character) for character in text])
+        buffer.direction = "rtl" if not text.isascii() and "rtl" in directions(text) else "ltr"
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer, _FEATURES)
 
@@ -138,9 +143,14 @@ def typeface(path: Path, weight: float = 400, width: float = 100) -> Typeface:
     return _instance(path, nearest("wght", weight), nearest("wdth", width))
 
 
-def is_invisible(character: str) -> bool:
-    """Whether it only steers its neighbours, as a joiner does."""
-    return unicodedata.category(character) == "Cf"
+def is_invisible(text: str) -> bool:
+    return bool(_INVISIBLE.fullmatch(text))
+
+
+def directions(word: str) -> set[str]:
+    """Which ways its letters and digits run: "ltr", "rtl", both or neither."""
+    classes = {unicodedata.bidirectional(c) for c in _INVISIBLE.sub("", word)}
+    return {_DIRECTIONS[each] for each in classes if each in _DIRECTIONS}
 
 
 def as_points(z: Complex) -> NDArray[np.float64]:

@@ -30,9 +30,10 @@ window winter works world yard year yellow yoga zero zone zoo
 """
 _ONSETS = "b br c ch cl d f fl g gr h j k l m n p pr qu r s sh st t th tr v w x y z"
 _VOWELS = "a a e e i o u ai ea ou"
+_ENDINGS = (",", ",", ".", ".", "!", ":", "'s")
 # In a code, "9" stands for any digit and "A" for any capital.
-_CODES = """9 99 99 999 9999 1999 2009 99999 9.99 $9.99 $99 99% 19:59 99-999 999-9999 9/99 999g 999ml
-A9 A99 AA AAA AAAA AA999 9AA9 A9A9A9 AA-9999"""
+_CODES = """9 99 99 999 9999 1999 2009 99999 9.99 $9.99 $99 99% 19:59 99-999 999-9999 9/99 999g
+999ml A9 A99 AA AAA AAAA AA999 9AA9 A9A9A9 AA-9999"""
 
 
 @cache
@@ -54,5 +55,5 @@ def default_words() -> tuple[str, ...]:
         *everyday * 5,
         *(made_up() for _ in range(800)),
         *(code(pattern) for pattern in _CODES.split() * 14),
-        *(pick(rng, everyday) + pick(rng, [*",,..!:", "'s"]) for _ in range(140)),
+        *(pick(rng, everyday) + pick(rng, _ENDINGS) for _ in range(140)),
     )

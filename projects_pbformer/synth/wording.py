@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from ..errors import UserError
 from .chance import pick
-from .typeface import Typeface, Word, is_invisible, typeface
+from .typeface import Typeface, Word, directions, is_invisible, typeface
 
 Case = Callable[[str], str]
 
@@ -21,7 +21,11 @@ _TRIES = 20
 
 
 class Wording:
-    """A word list and fonts. ``undrawable`` holds the entries that no one font has glyphs for."""
+    """A word list and fonts.
+
+    Attributes:
+        undrawable: Entries that no one font has glyphs for, or with a word that runs both ways.
+    """
 
     def __init__(self, entries: Iterable[str], fonts: Sequence[Path]) -> None:
         if not fonts:
@@ -34,16 +38,21 @@ class Wording:
         self.undrawable: list[str] = []
         for entry in entries:
             words = unicodedata.normalize("NFC", entry).split()
-            words = [word for word in words if not all(map(is_invisible, word))]
+            words = [word for word in words if not is_invisible(word)]
             if words:
-                drawable = any(face.covers("".join(words)) for face in faces)
+                one_way = all(word.isascii() or len(directions(word)) < 2 for word in words)
+                drawable = one_way and any(face.covers("".join(words)) for face in faces)
                 (self.entries if drawable else self.undrawable).append(" ".join(words))
         if self.undrawable and not self.entries:
-            raise UserError(
-                f"no font has the glyphs for any of the words, such as {self.undrawable[0]!r}"
-            )
+            raise UserError(f"the fonts can draw none of the words, such as {self.undrawable[0]!r}")
         if not self.entries:
             raise UserError("the word list is empty")
+
+    def unused_fonts(self) -> list[Path]:
+        """The fonts that can draw no entry."""
+        letters = [entry.replace(" ", "") for entry in self.entries]
+        fonts = dict.fromkeys(self._fonts)
+        return [font for font in fonts if not any(map(typeface(font).covers, letters))]
 
     def writer(self, rng: Generator, weights: Sequence[int] = SIGN_WEIGHTS) -> "Writer":
         """A random font, among those that cover a random entry."""

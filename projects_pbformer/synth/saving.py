@@ -1,0 +1,44 @@
+"""A rendered picture as a JPEG file, with a LabelMe file beside it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from .lettering import Text
+from .synthesizer import Sample
+
+CHARACTERS_VERSION = 1
+"""Of the ``characters`` key, which is ours and not LabelMe's."""
+
+
+def save_sample(sample: Sample, folder: Path, name: str) -> None:
+    """Write NAME.jpg and NAME.json, or raise FileExistsError: nothing is written over."""
+    height, width = sample.rgb.shape[:2]
+    document = {
+        "version": "5.0.0",
+        "flags": {},
+        "shapes": [_shape(text) for text in sample.texts],
+        "imagePath": f"{name}.jpg",
+        "imageData": None,
+        "imageHeight": height,
+        "imageWidth": width,
+        "charactersVersion": CHARACTERS_VERSION,
+    }
+    with (folder / f"{name}.jpg").open("xb") as file:
+        Image.fromarray(sample.rgb).save(file, "JPEG", quality=95, subsampling=0)
+    with (folder / f"{name}.json").open("x", encoding="utf-8") as file:
+        file.write(json.dumps(document, ensure_ascii=False))
+
+
+def _shape(text: Text) -> dict[str, Any]:
+    characters = zip(text.letters, text.boxes.round(2).tolist(), strict=True)
+    return {
+        "label": text.text,
+        "points": text.polygon.round(2).tolist(),
+        "group_id": None,
+        "shape_type": "polygon",
+        "flags": {},
+        "characters": [{"label": label, "points": points} for label, points in characters],
+    }
