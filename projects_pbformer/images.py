@@ -144,6 +144,8 @@ def _check_size(name: str, width: int, height: int) -> None:
 
 
 def _orientation(image: Image.Image) -> int:
+    if "xmp" in image.info and "exif" not in image.info and image.format != "TIFF":
+        return 1  # Pillow would take XMP's copy of the value, which viewers ignore
     try:
         value = Image.Image.getexif(image).get(_ORIENTATION)  # PNG's own method decodes the image
     except (SyntaxError, ValueError, struct.error):  # a viewer shows a photo whose EXIF is damaged

@@ -128,3 +128,8 @@ def test_a_truncated_file_gets_one_line(tmp_path, suffix, share):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(UserError, match=r"gone\.jpg: No such file"):
         photo_header(tmp_path / "gone.jpg")
+
+
+def test_an_orientation_left_behind_in_xmp_is_ignored(tmp_path):
+    Image.fromarray(blocks()).save(tmp_path / "a.jpg", xmp=b'<x tiff:Orientation="6"/>')
+    assert photo_header(tmp_path / "a.jpg") == (48, 32, 1)
