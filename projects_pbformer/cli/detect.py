@@ -1,0 +1,103 @@
+"""``pbformer detect``: find the text in photos."""
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import UserError
+from ._progress import photo_progress
+
+if TYPE_CHECKING:
+    from ..runtime.job import Job
+
+DEFAULT_OUT = Path("pbformer-output")
+
+
+def command(
+    inputs: Annotated[
+        list[Path],
+        Argument(
+            metavar="INPUT...", readable=False, help="Photos, and folders to search for them."
+        ),
+    ],
+    model: Annotated[str, Option(help="A shipped model's name, or a model's path.")] = "mobile",
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="The least score to report. Default: the model's.")
+    ] = None,
+    size: Annotated[
+        int | None,
+        Option(min=16, help="The long side that the model sees. Raise it for small text."),
+    ] = None,
+    device: Annotated[str | None, Option(help="cpu or cuda. Default: the best present.")] = None,
+    out: Annotated[Path, Option(help="For --draw, --crops and --labelme.")] = DEFAULT_OUT,
+    draw: Annotated[bool, Option("--draw", help="Save each photo with its outlines.")] = False,
+    crops: Annotated[bool, Option("--crops", help="Save each text, straightened.")] = False,
+    labelme: Annotated[bool, Option("--labelme", help="Save LabelMe files to correct.")] = False,
+    read: Annotated[bool, Option("--read", help="Read each text. Needs the read extra.")] = False,
+    characters: Annotated[bool, Option("--characters", help="Find each character.")] = False,
+) -> None:
+    """Find the text in photos, and print one line of JSON for each photo."""
+    from ..runtime.inputs import decode_ahead, find_photos
+    from ..runtime.results import json_line
+    from ._models import open_detector
+
+    if out != DEFAULT_OUT and not (draw or crops or labelme):
+        _tell(f"note: nothing is written in {out} without --draw, --crops or --labelme")
+    job = _plan(inputs, out, draw, crops, labelme, read, characters)
+    detector = open_detector(model, threshold, size, device)
+
+    failed = False
+    several = len(list(islice(find_photos(inputs), 2))) > 1
+    with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
+        for item in decode_ahead(find_photos(inputs)):
+            if isinstance(item, UserError):
+                failed = True
+                _tell(f"error: {item}")
+            else:
+                source, photo = item
+                texts = job.finish(source, photo.rgb, detector.detect_rgb(photo.rgb))
+                height, width = photo.rgb.shape[:2]
+                line = json_line(str(source.path), width, height, photo.orientation, texts)
+                print(line, flush=True)
+            advance()
+    for line in job.summary():
+        _tell(line)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _plan(
+    inputs: list[Path],
+    out: Path,
+    draw: bool,
+    crops: bool,
+    labelme: bool,
+    read: bool,
+    characters: bool,
+) -> "Job":
+    from ..runtime.job import Job
+    from ..runtime.labelme import LabelMeFolder
+    from ..runtime.outputs import PictureFolder
+
+    if (draw or crops or labelme) and out.is_file():
+        raise UserError(f"{out}: is a file, and --out takes a folder")
+    if read:
+        from ..runtime.recogniser import Recogniser
+    if characters:
+        from ..characters import CharacterFinder
+    return Job(
+        drawn=PictureFolder(out / "drawn", inputs) if draw else None,
+        crops=PictureFolder(out / "crops", inputs) if crops else None,
+        labelme=LabelMeFolder(out / "labelme") if labelme else None,
+        read=Recogniser() if read else None,
+        find_characters=CharacterFinder() if characters else None,
+    )
+
+
+def _tell(message: str) -> None:
+    """One line on standard error, even if a file's name holds control characters."""
+    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)

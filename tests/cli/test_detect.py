@@ -1,0 +1,224 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from projects_pbformer.geometry import iou
+from projects_pbformer.images import read_photo
+from projects_pbformer.labels import Frame, read_labels
+from projects_pbformer.runtime.results import Character, Text
+from tests.runtime.shapes import box
+
+WORD = box(20, 10, 80, 20)
+
+
+class DarkPixels:
+    """Stands in for the network: all that is dark is one text."""
+
+    def detect_rgb(self, rgb):
+        ys, xs = np.nonzero(rgb.max(axis=2) < 100)
+        if not len(xs):
+            return []
+        return [Text(0.9, box(xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1))]
+
+
+@pytest.fixture(autouse=True)
+def opened(monkeypatch, tmp_path):
+    """Runs in an empty folder, with the stand-in. Holds the arguments it was opened with."""
+    calls = []
+    models = SimpleNamespace(open_detector=lambda *given: calls.append(given) or DarkPixels())
+    monkeypatch.setitem(sys.modules, "projects_pbformer.cli._models", models)
+    monkeypatch.chdir(tmp_path)
+    return calls
+
+
+def photo(path, orientation=1, paper="white", word=True):
+    """120 x 60 as viewed, with a black WORD."""
+    image = Image.new("RGB", (120, 60), paper)
+    if word:
+        image.paste("black", (20, 10, 100, 30))
+    exif = Image.Exif()
+    exif[274] = orientation
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    (image.rotate(90, expand=True) if orientation == 6 else image).save(path, exif=exif)
+
+
+def files(folder):
+    return sorted(p.relative_to(folder).as_posix() for p in Path(folder).rglob("[!.]*.*"))
+
+
+def lines(outcome):
+    return [json.loads(line) for line in outcome.out.splitlines()]
+
+
+def test_a_line_is_in_the_viewed_frame_and_nothing_is_written(pbformer, opened):
+    photo("a.jpg", orientation=6)
+    outcome = pbformer("detect", "a.jpg", "--threshold", 0.3, "--size", 960, "--device", "cpu")
+    header = {"image": "a.jpg", "width": 120, "height": 60, "orientation": 6}
+    assert lines(outcome) == [header | {"texts": [{"score": 0.9, "polygon": WORD.tolist()}]}]
+    assert (outcome.status, outcome.err, files(".")) == (0, "", ["a.jpg"])
+    assert opened == [("mobile", 0.3, 960, "cpu")]
+
+
+def test_bad_inputs_get_a_line_each_and_the_rest_go_on(pbformer):
+    photo("in/a.jpg")
+    photo("in/z.jpg")
+    Path("in/cut.jpg").write_bytes(Path("in/a.jpg").read_bytes()[:-60])
+    Path("in/two\nlines.png").write_text("no image")
+    Path("empty").mkdir()
+    outcome = pbformer("detect", "gone.jpg", "empty", "in")
+    assert outcome.status == 1
+    assert [line["image"] for line in lines(outcome)] == ["in/a.jpg", "in/z.jpg"]
+    named = [line.split(": ")[1] for line in outcome.err.splitlines()]
+    assert named == ["gone.jpg", "empty", "in/cut.jpg", "in/two\\nlines.png"]
+
+
+def test_drawing_twice_says_where_the_picture_is(pbformer):
+    photo("docs/sample.jpg")
+    for _ in range(2):
+        outcome = pbformer("detect", "docs/sample.jpg", "--draw", "--out", "demo")
+        assert (outcome.status, outcome.err) == (0, "wrote demo/drawn/sample.jpg\n")
+    assert read_photo("demo/drawn/sample.jpg").rgb[20, 60, 1] > 20
+
+
+@pytest.mark.parametrize("suffix", [".JPG", ".jfif", ".png", ".webp", ".tif", ".bmp", ".dat", ""])
+def test_every_kind_of_photo_is_drawn_upright(pbformer, suffix):
+    photo("source.png", orientation=6)
+    Path("source.png").rename(f"a{suffix}")
+    assert pbformer("detect", f"a{suffix}", "--draw").status == 0
+    assert read_photo(f"pbformer-output/drawn/a{suffix}").rgb.shape == (60, 120, 3)
+
+
+def test_photos_that_share_a_name_keep_their_own_outputs(pbformer):
+    photos = ["a/x.jpg", "a/x.png", "b/x.jpg"]
+    for name in photos:
+        photo(name)
+    pbformer("detect", "a", "b/x.jpg", "--draw", "--crops", "--labelme", "--out", "out")
+    assert files("out/drawn") == photos
+    assert files("out/crops") == [f"{name}_000.png" for name in photos]
+    assert files("out/labelme") == ["a/x.json", "a/x.png.json", "b/x.json"]
+    found = [image.path.resolve() for image in read_labels("out/labelme").images]
+    assert found == [Path(name).resolve() for name in photos]
+
+
+def test_outputs_inside_an_input_folder_are_not_taken_for_photos(pbformer):
+    for name in ["a.jpg", "b.jpg", "c.jpg", "d.jpg", "out/mine.jpg"]:
+        photo(name)
+    for _ in range(2):
+        assert len(lines(pbformer("detect", ".", "--draw", "--crops", "--out", "out"))) == 5
+
+
+@pytest.mark.parametrize("ours", [False, True])
+def test_no_input_is_overwritten(pbformer, ours):
+    photo("a.jpg")
+    if ours:
+        pbformer("detect", "a.jpg", "--draw", "--out", ".")
+    else:
+        photo("drawn/a.jpg", paper="yellow")
+    before = Path("drawn/a.jpg").read_bytes()
+    outcome = pbformer("detect", "drawn/a.jpg" if ours else ".", "--draw", "--out", ".")
+    assert outcome.status == 1
+    assert outcome.err.endswith("choose another --out\n")
+    assert Path("drawn/a.jpg").read_bytes() == before
+
+
+def test_crops_have_full_resolution_and_leave_no_stale_ones(pbformer):
+    photo("a.png")
+    pbformer("detect", "a.png", "--crops")
+    assert read_photo("pbformer-output/crops/a.png_000.png").rgb.shape == (22, 82, 3)
+    photo("a.png", word=False)
+    pbformer("detect", "a.png", "--crops")
+    assert files("pbformer-output/crops") == []
+
+
+def test_labelme_files_read_back_onto_a_rotated_photo(pbformer):
+    photo("in/a.jpg", orientation=6)
+    photo("in/blank.jpg", word=False)
+    pbformer("detect", "in", "--labelme", "--out", "out")
+    labels = read_labels("out")
+    rotated, blank = labels.images
+    assert (labels.defects, blank.labels) == ([], [])
+    assert (rotated.frame, rotated.size) == (Frame.VIEWED, (120, 60))
+    assert rotated.path.samefile("in/a.jpg")
+    assert iou(rotated.labels[0].polygon, WORD) == 1
+
+
+def test_labelme_files_are_never_replaced(pbformer):
+    photo("monday/a.jpg")
+    photo("tuesday/a.jpg")
+    pbformer("detect", "monday", "--labelme", "--out", "out")
+    file = Path("out/labelme/a.json")
+    file.write_text(corrected := file.read_text().replace('"text"', '"corrected"'))
+    assert "kept the labels" in pbformer("detect", "monday", "--labelme", "--out", "out").err
+    pbformer("detect", "tuesday", "--labelme", "--out", "out")
+    assert file.read_text() == corrected
+    assert files("out/labelme") == ["a.jpg.json", "a.json"]
+
+
+def test_reading_turns_the_crop_upright(pbformer):
+    pytest.importorskip("rapidocr")
+    image = Image.new("RGB", (240, 80), "white")
+    ImageDraw.Draw(image).text((20, 10), "Harbour", "black", ImageFont.load_default(44))
+    image.save("a.png")
+    image.rotate(180).save("b.png")
+    outcome = pbformer("detect", ".", "--read", "--crops")
+    assert [line["texts"][0]["text"] for line in lines(outcome)] == ["Harbour"] * 2
+    a, b = (read_photo(f"pbformer-output/crops/{name}.png_000.png").rgb for name in "ab")
+    assert np.abs(a.astype(int) - b).mean() < 2
+
+
+def test_reading_without_the_extra_says_what_to_install(pbformer, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    outcome = pbformer("detect", "a.jpg", "--read")
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert "pip install" in outcome.err
+
+
+def test_characters_are_printed(pbformer, monkeypatch):
+    def find(rgb, polygon):
+        return [Character("A", 1.0, polygon, [polygon])]
+
+    finders = SimpleNamespace(CharacterFinder=lambda: find)
+    monkeypatch.setitem(sys.modules, "projects_pbformer.characters", finders)
+    photo("a.png")
+    (line,) = lines(pbformer("detect", "a.png", "--characters"))
+    assert line["texts"][0]["characters"][0]["parts"] == [WORD.tolist()]
+
+
+def test_a_terminal_gets_progress_and_the_results_stay_clean(pbformer, monkeypatch):
+    photo("a.jpg")
+    photo("b.jpg")
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda stream: stream is sys.stderr)
+    monkeypatch.setenv("TERM", "xterm")
+    assert pbformer("detect", "a.jpg").err == ""
+    outcome = pbformer("detect", "a.jpg", "[red]gone.jpg", "b.jpg")
+    assert len(lines(outcome)) == 2
+    assert "photos" in outcome.err
+    assert "[red]gone.jpg" in outcome.err
+
+
+PROGRAM = """
+import atexit, sys, types
+detector = types.SimpleNamespace(detect_rgb=lambda rgb: [])
+models = types.SimpleNamespace(open_detector=lambda *given: detector)
+sys.modules["projects_pbformer.cli._models"] = models
+heavy = {"cv2", "rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}
+atexit.register(lambda: sys.stderr.write(" ".join(heavy & set(sys.modules))))
+from projects_pbformer.cli import main
+main(["detect", "."])
+"""
+
+
+def test_a_plain_run_imports_little_and_a_closed_pipe_ends_it_quietly():
+    photo("a.jpg")
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = subprocess.run([sys.executable, "-c", PROGRAM], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert run.stderr == b""
