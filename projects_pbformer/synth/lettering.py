@@ -17,7 +17,7 @@ Matrix = NDArray[np.float64]
 MARGIN = 0.09
 """Ems between a word's ink and its outline."""
 WORD_GAP = 0.32
-"""Ems between the ink of two words."""
+"""Ems between the ink of two words, in running text."""
 
 _MIDDLE = -0.35  # the height at which the curve runs through the letters: half of a capital
 _OUTLINE_STEP = 0.7  # between the points of a curved outline
@@ -102,14 +102,16 @@ def upended(word: Word) -> Word:
 class Row:
     """Words side by side, centred on the origin, with ``tracking`` ems added between letters."""
 
-    def __init__(self, words: Sequence[Word], tracking: float = 0.0) -> None:
+    def __init__(
+        self, words: Sequence[Word], tracking: float = 0.0, word_gap: float = WORD_GAP
+    ) -> None:
         self._words = words
         self._backwards = any(word.right_to_left for word in words)
         if not all(word.can_be_spaced for word in words):
             tracking = 0.0
 
         shifts, x = [], 0.0
-        gap = WORD_GAP + 2 * max(tracking, 0)
+        gap = word_gap + 2 * max(tracking, 0)
         for word in words[::-1] if self._backwards else words:
             shift = tracking * np.arange(len(word.boxes), dtype=float)
             shift += x - (word.boxes[:, 0] + shift).min()

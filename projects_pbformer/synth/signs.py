@@ -42,7 +42,8 @@ def lone_word(rng: Generator, wording: Wording) -> Sign:
 def _row(rng: Generator, writer: Writer, entries: int) -> Row:
     case = pick(rng, SIGN_CASES)
     tracking = log_uniform(rng, 0.04, 0.5) if chance(rng, 0.25) else rng.uniform(-0.01, 0.04)
-    return Row([word for _ in range(entries) for word in writer.write(rng, case)], tracking)
+    words = [word for _ in range(entries) for word in writer.write(rng, case)]
+    return Row(words, tracking, word_gap=log_uniform(rng, 0.28, 0.6))
 
 
 def _rows(rng: Generator, wording: Wording, count: int) -> list[Row]:
