@@ -38,7 +38,7 @@ def as_viewed(image: LabelledImage) -> tuple[Pixels, list[Label]]:
 def draw_sides(rgb: Pixels, labels: list[Label]) -> Pixels:
     """A copy of the photo with each side of a text in its colour, and don't-care labels in grey."""
     picture = np.array(rgb, order="C")
-    width = max(1, round(max(rgb.shape[:2]) / 500))
+    width = max(2, round(max(rgb.shape[:2]) / 500))
     lines = [
         (((line - 0.5) * 2**_SHIFT).round().astype(np.int32), colour)
         for label in labels

@@ -32,7 +32,8 @@ def _read(file: LabelFile) -> list[LabelledImage]:
     labels = each(file, required(file.json, "shapes", list), _label, "shapes")
     stated = PurePosixPath(required(file.json, "imagePath", str).replace("\\", "/"))
     # The way from the labels to the photos is no part of a name, if the file is the photo's twin.
-    name = file.name.parent / (stated.name if file.name.stem == stated.stem else stated)
+    twin = file.name.stem in (stated.stem, stated.name)
+    name = file.name.parent / (stated.name if twin else stated)
     known = {
         "path": file.location.parent / stated,
         "size": size(file.json, "imageWidth", "imageHeight"),

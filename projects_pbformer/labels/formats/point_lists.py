@@ -20,7 +20,7 @@ from .base import DONT_CARE, Format, file_per_photo, numbers, polygon, quote
 _NUMBER = r"[ \t]*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?[ \t]*"
 _LEADING_NUMBERS = re.compile(rf"(?:{_NUMBER}(?:,|$))*+", re.ASCII | re.IGNORECASE)
 _NUMBERS_IN_TEXT = re.compile(rf"(?:,{_NUMBER}){{3}}(?:,|$)", re.ASCII)
-_AMOUNT = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\D.*)?|\d+,\d\d(\D.*)?")  # 1,250,000 or 12,50
+_AMOUNT = re.compile(r"[1-9]\d{0,2}(,\d\d|(,\d{3}){1,2})([^\d,].*)?")  # 1,250,000 or 12,50
 _MARK = "####"  # CTW1500's 2020 labels and AdelaiDet put this before the text
 
 
