@@ -26,13 +26,13 @@ def command(
     ],
     model: Annotated[str, Option(help="A shipped model's name, or a model's path.")] = "mobile",
     threshold: Annotated[
-        float | None, Option(min=0, max=1, help="The least score to report. Default: the model's.")
+        float | None, Option(help="The least score to report. Default: the model's.")
     ] = None,
     size: Annotated[
         int | None,
-        Option(min=16, help="The long side that the model sees. Raise it for small text."),
+        Option(help="The long side that the model sees. Raise it for small text."),
     ] = None,
-    device: Annotated[str | None, Option(help="cpu or cuda. Default: the best present.")] = None,
+    device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
     out: Annotated[Path, Option(help="For --draw, --crops and --labelme.")] = DEFAULT_OUT,
     draw: Annotated[bool, Option("--draw", help="Save each photo with its outlines.")] = False,
     crops: Annotated[bool, Option("--crops", help="Save each text, straightened.")] = False,
