@@ -6,6 +6,7 @@ from os import PathLike
 import numpy as np
 import shapely
 
+from ..errors import UserError
 from ..geometry import Points, region
 from ..images import Pixels
 from ..runtime.results import Character
@@ -13,15 +14,13 @@ from .detection import Detection, detect, suppress
 from .hog import to_grey
 from .model import SHIPPED, CharacterModel
 from .pyramid import Level, Sheet
-from .regions import UPRIGHT, VIEWS, Region
-from .sequence import FLOOR, best_sequence
+from .reading import read_strip
+from .regions import UPRIGHT, Region, band_strip
 
-# Levels of a band or a crop, each a capital's share of its height and a stretch.
-_PROBES = ((0.52, 0.9), (0.74, 1.1))
-_SIZES = (0.43, 0.62, 0.88)
-_STRETCHES = (0.7, 1.35, 1.8)
-_CROP_LEVELS = [(size, stretch) for size in (0.56, 0.66, 0.78, 0.9) for stretch in (0.7, 0.9, 1.2)]
-_TURNED = 0.85  # a reading counts for this much if it is upside down in the photo
+# Each is a capital's share of the crop's height, and a stretch.
+_CROP_LEVELS = [
+    (size, stretch) for size in (0.58, 0.67, 0.77, 0.88) for stretch in (0.55, 0.7, 0.88, 1.1)
+]
 _LONGEST_BAND = 100  # heights
 _OCTAVE = 3  # levels of a whole image
 
@@ -42,33 +41,11 @@ class CharacterFinder:
         shape = region(np.asarray(polygon, dtype=np.float64))
         if shapely.length(shape) ** 2 >= 4 * _LONGEST_BAND * shape.area:
             return []  # a sliver, or no area at all
-        band, strip = Region.of_band(rgb, polygon)
-        run = strip.rails[0, -1] - strip.rails[0, 0]
-        turned = _TURNED ** (run[0] / (np.linalg.norm(run) + 1e-9))
-
-        # A few levels decide which way the ink lies. The rest are searched only that way.
-        probes = [band.level(*shape) for shape in _PROBES]
-        found = detect(self.model, [v.of(p) for v in VIEWS for p in probes], FLOOR, lines=True)
-        seen = [[d for d in found if d.level // len(probes) == i] for i in range(len(VIEWS))]
-        totals = [
-            best_sequence(detections, band.bounds)[0] * (turned if view.turned else 1)
-            for view, detections in zip(VIEWS, seen, strict=True)
-        ]
-        best = int(np.argmax(totals))
-        found = seen[best]
-
-        def search(shapes: list[tuple[float, float]]) -> list[Detection]:
-            levels = [VIEWS[best].of(band.level(*shape)) for shape in shapes]
-            found.extend(detect(self.model, levels, FLOOR, lines=True))
-            return best_sequence(found, band.bounds)[1]
-
-        if word := search([(size, 1.0) for size in _SIZES]):
-            size = float(np.median([detection.size for detection in word])) / band.height
-            word = search([(size * k, stretch) for k in (0.94, 1.1) for stretch in _STRETCHES])
-        return [_character(detection, strip.to_photo) for detection in word]
+        best = read_strip(self.model, band_strip(rgb, polygon))
+        return [_character(detection, best.strip.to_photo) for detection in best.word]
 
     def in_image(
-        self, rgb: Pixels, threshold: float = 0.5, smallest: float | None = None
+        self, rgb: Pixels, threshold: float = 1.0, smallest: float | None = None
     ) -> list[Character]:
         """The upright characters anywhere in an image, best first.
 
@@ -79,6 +56,10 @@ class CharacterFinder:
         """
         grey, extent = to_grey(rgb), np.array(rgb.shape[1::-1])
         size, found = smallest or max(20, extent.max() / 50), []
+        if not size >= extent.max() / 100:
+            raise UserError(
+                f"smallest={size:g}: under a hundredth of the image; search it in tiles"
+            )
         while size <= len(grey):
             level = Level.of(grey, extent / 2, extent, size)
             for view in UPRIGHT:
@@ -91,7 +72,9 @@ class CharacterFinder:
         crop = Region.of_crop(rgb)
         levels = [crop.level(*shape) for shape in _CROP_LEVELS]
         sheet = Sheet.of([view.of(level).features for level in levels for view in UPRIGHT])
-        scores = self.model.infer(sheet.features)[0][..., sheet.pieces >= 0].max(axis=(1, 2))
+        scores = self.model.infer(sheet.features)[0][..., sheet.pieces >= 0]
+        best = scores.max(axis=1).reshape(len(scores), len(levels), -1).max(axis=2)
+        scores = np.exp(2.0 * best).sum(axis=1)  # a soft maximum: the right tree fits many levels
         if among is not None:
             scores[~np.isin(self.model.labels, list(among))] = -np.inf
         return str(self.model.labels[scores.argmax()])

@@ -47,12 +47,16 @@ class Region:
         return cls(to_grey(rgb), len(rgb), 0)
 
     @classmethod
-    def of_band(cls, rgb: Pixels, polygon: Points) -> tuple[Self, Strip]:
-        """The text inside a polygon, and the strip that maps its pixels back to the photo."""
-        margin = _BAND_MARGIN
-        strip = straighten(rgb, polygon, _BAND_HEIGHT + 2 * margin, margin / _BAND_HEIGHT)
-        grey = to_grey(strip.image, strip.image[margin:-margin, margin // 2 : -margin // 2])
-        return cls(grey, _BAND_HEIGHT, max(0, grey.shape[1] - 2 * (margin + _END))), strip
+    def of_strip(cls, strip: Strip) -> Self:
+        """The text of a :func:`band_strip`, turned or not."""
+        edge = _BAND_MARGIN
+        grey = to_grey(strip.image, strip.image[edge:-edge, edge // 2 : -edge // 2])
+        height, width = np.subtract(grey.shape, 2 * edge).tolist()
+        return cls(grey, height, max(0, width - 2 * _END))
+
+    @property
+    def aspect(self) -> float:
+        return (self.length + 2 * _END) / self.height
 
     @property
     def bounds(self) -> Points:
@@ -64,3 +68,8 @@ class Region:
         """For capitals whose height is the share ``size`` of the line's."""
         middle = np.array(self.grey.shape[::-1]) / 2
         return Level.of(self.grey, middle, (self.length, 0), size * self.height, stretch)
+
+
+def band_strip(rgb: Pixels, polygon: Points) -> Strip:
+    """The text inside a polygon, straightened, with enough around it to hold its parts."""
+    return straighten(rgb, polygon, _BAND_HEIGHT + 2 * _BAND_MARGIN, _BAND_MARGIN / _BAND_HEIGHT)

@@ -7,15 +7,13 @@ import numpy as np
 from ..geometry import Points
 from .detection import Detection
 
-FLOOR = -1.0
-"""A character earns its score above this, times its width in line heights plus ``_LEAST_WIDTH``."""
-_LEAST_WIDTH = 0.2
-# What it pays for each line height by which it comes nearer than _INSET to an end of the outline.
-_OUTSIDE, _INSET = 1.0, 0.0
+FLOOR = -0.9
+"""A character earns its score above this, times its width in line heights."""
+_OUTSIDE = 4.0  # what it pays for each line height that it sticks out past an end of the band
 # What neighbours pay for each line height of overlap, of gap and of step up or down, for each
 # factor of e between their sizes or stretches, and for a change of kind.
-_OVERLAP, _GAP, _STEP, _RESIZE, _RESTRETCH = 1.0, 0.1, 0.5, 0.5, 0.2
-_TO_CAPITAL, _TO_SMALL, _TO_DIGIT = 0.3, 0.1, 0.3
+_OVERLAP, _GAP, _STEP, _RESIZE, _RESTRETCH = 4.0, 0.1, 1.0, 0.5, 0.2
+_TO_CAPITAL, _TO_SMALL, _TO_DIGIT = 0.8, 0.1, 0.6
 
 
 def best_sequence(detections: Sequence[Detection], band: Points) -> tuple[float, list[Detection]]:
@@ -34,8 +32,8 @@ def best_sequence(detections: Sequence[Detection], band: Points) -> tuple[float,
     ordered = [detections[index] for index in order]
     left, right = boxes[order, :, 0].T
 
-    totals = (np.array([d.score for d in ordered]) - FLOOR) * (right - left + _LEAST_WIDTH)
-    totals -= _OUTSIDE * (np.maximum(-left, right) - width / height / 2 + _INSET).clip(0)
+    totals = (np.array([d.score for d in ordered]) - FLOOR) * (right - left)
+    totals -= _OUTSIDE * (np.maximum(-left, right) - width / height / 2).clip(0)
     costs = _pair_costs(ordered, boxes[order])
     previous = np.full(len(ordered), -1)
     for index in range(1, len(ordered)):

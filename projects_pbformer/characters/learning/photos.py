@@ -14,7 +14,7 @@ from ...labels import Label
 from ..hog import Floats, to_grey
 from ..model import CharacterModel
 from ..pyramid import Level
-from ..regions import Region
+from ..regions import Region, band_strip
 from ..samples import Marked
 from .alignment import word_lines
 from .lines import Line
@@ -64,7 +64,7 @@ def photo_lines(
             if label.usable and label.text and trees.keys() >= set(label.text):
                 shape = region(label.polygon)
                 if shape.area / (shape.length / 2) >= _THINNEST:
-                    band, _ = Region.of_band(rgb, label.polygon)
+                    band = Region.of_strip(band_strip(rgb, label.polygon))
                     yield from word_lines(model, band, np.array([trees[c] for c in label.text]))
         yield from _background(rgb, [region(label.polygon) for label in labels], random)
 
