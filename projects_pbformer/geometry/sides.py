@@ -103,7 +103,7 @@ def _find_corners(ring: Points) -> list[int]:
     edges = np.roll(vertices, -1) - vertices
     turns = np.angle(edges / np.roll(edges, 1))
 
-    # cost[i, j] is for a side from vertex i to vertex j: its area off a parabola over its chord.
+    # cost[i, j] is for a side from vertex i to vertex j: its area off the nearest circular arc.
     twice = np.concatenate([vertices, vertices])
     walked = np.concatenate([[0], np.abs(np.diff(twice)).cumsum()])
     start, span = np.arange(count)[:, None], np.arange(1, count)
@@ -111,9 +111,9 @@ def _find_corners(ring: Points) -> list[int]:
     stations = walked[start, None] + lengths[..., None] * np.linspace(0, 1, 12)[1:-1]
     chords = (twice[start + span] - twice[start])[..., None]
     local = (np.interp(stations, walked, twice) - twice[start, None]) / chords
-    parabola = (local.real * (1 - local.real)).clip(0)
-    bulge = (parabola * local.imag).sum(-1) / ((parabola**2).sum(-1) + 1e-12)
-    stray = np.abs(local.imag - bulge[..., None] * parabola).mean(-1) * np.abs(chords[..., 0])
+    angles = (1 - local) * local.conj()  # from every point of an arc, its chord spans one angle
+    unturn = np.exp(-1j * np.angle(angles.sum(-1, keepdims=True)))
+    stray = np.abs((angles * unturn).imag).mean(-1) * np.abs(chords[..., 0])
     cost = np.full((count, count), np.inf)
     cost[start, (start + span) % count] = (
         stray * lengths / signed_area(ring) - _CORNER_REWARD * turns[start]

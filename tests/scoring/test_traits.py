@@ -11,7 +11,7 @@ def test_size_is_the_long_side_of_the_box_over_the_long_side_of_the_photo():
 
 
 @pytest.mark.parametrize("turn", [0, 45, 90, 200])
-@pytest.mark.parametrize("degrees", [30, 90, 150])
+@pytest.mark.parametrize("degrees", [30, 90, 180])
 def test_curvature_is_the_angle_of_an_arc_however_it_lies(degrees, turn):
     points = arc(degrees, turn=turn).polygon
     assert curvature(points) == approx(degrees, abs=2)
