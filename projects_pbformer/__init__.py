@@ -1,0 +1,28 @@
+"""PBFormer outlines text of any shape in photos with four polynomial curves.
+
+Each public name loads on first use, so that only ``add_pbformer_config`` brings in torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .config import add_pbformer_config
+    from .detector import TextDetector
+    from .errors import UserError
+    from .runtime.results import Text
+
+__all__ = ["Text", "TextDetector", "UserError", "add_pbformer_config"]
+
+_HOMES = {
+    "Text": ".runtime.results",
+    "TextDetector": ".detector",
+    "UserError": ".errors",
+    "add_pbformer_config": ".config",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

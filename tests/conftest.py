@@ -37,3 +37,10 @@ def pbformer(capsys):
         return Outcome(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_dataset(tmp_path_factory):
+    from .models import write_dataset
+
+    return write_dataset(tmp_path_factory.mktemp("photos"))

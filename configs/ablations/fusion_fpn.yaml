@@ -1,0 +1,5 @@
+# Table 4: FPN.
+_BASE_: ../paper/total_text.yaml
+MODEL:
+  FUSION: {NAME: FPN, ENLARGE: 100}
+OUTPUT_DIR: output/ablations/fusion_fpn

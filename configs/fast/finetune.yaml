@@ -1,0 +1,19 @@
+# What `pbformer finetune` lays over the config of the model that it starts from.
+INPUT:
+  # Rendered words would contradict a user's labels of whole lines.
+  CROPS: {SIZES: [448], ZOOM: [0.6, 1.4], SYNTHETIC: 0.0, PASTED: 0.0}
+DATASETS:
+  VAL: []
+  TEST: []
+  HOLD_OUT: 0.15
+SOLVER:
+  IMS_PER_BATCH: 4
+  BASE_LR: 0.0007
+  LR_SCHEDULER_NAME: WarmupLinearLR
+  WARMUP_ITERS: 20
+  MAX_ITER: 1000000000  # the clock ends the run
+  AVERAGE_DECAY: 0.99
+  CHECKPOINT_PERIOD: 100
+TEST:
+  EVAL_PERIOD: 0
+  PROTOCOL: iou

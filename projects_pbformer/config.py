@@ -1,0 +1,119 @@
+"""PBFormer's keys in Detectron2's config. The defaults are the paper's model."""
+
+from detectron2.config import CfgNode
+
+from . import data, modeling  # noqa: F401  (importing them registers the datasets and the model)
+
+
+def add_pbformer_config(cfg: CfgNode) -> None:
+    """Add PBFormer's keys to ``cfg``, as from Detectron2's ``get_cfg()``."""
+    _add_model(cfg.MODEL)
+    _add_data(cfg)
+    _add_solver(cfg.SOLVER)
+    # One of iou, tiou, deteval and mmocr. Checkpoints and thresholds are always chosen by iou.
+    cfg.TEST.PROTOCOL = "iou"
+
+
+def _add_model(model: CfgNode) -> None:
+    model.PBFORMER = CfgNode()
+    # Texts with a lower score are left out of the results.
+    model.PBFORMER.SCORE_THRESHOLD = 0.4
+    # Pad every image to a square. Either way, its sides are padded to multiples of 32.
+    model.PBFORMER.SQUARE = True
+    # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
+    model.PBFORMER.COMPILE = False
+
+    model.TRUNK = CfgNode()
+    # A timm model. MODEL.BACKBONE.FREEZE_AT freezes its first stages: 1 is the stem.
+    model.TRUNK.NAME = "resnet50.a1_in1k"
+    # Download its ImageNet weights when training starts without MODEL.WEIGHTS.
+    model.TRUNK.PRETRAINED = True
+    model.TRUNK.FROZEN_BN = True
+
+    model.FUSION = CfgNode()
+    # CPA, NoFusion, FPN or AdaptiveScaleFusion.
+    model.FUSION.NAME = "CPA"
+    model.FUSION.WIDTH = 256
+    model.FUSION.NORM = "GN"
+    # Size of the finest level, in percent of the trunk's: 128 makes 100 x 100 into 128 x 128.
+    model.FUSION.ENLARGE = 128
+
+    head = model.PB_HEAD = CfgNode()
+    head.NAME = "PBTransformerHead"
+    # DeformableEncoder or NoEncoder.
+    head.ENCODER = "DeformableEncoder"
+    head.ENCODER_LAYERS = 2
+    # LearnedQueries, TwoStageQueries or DenseProposals.
+    head.QUERIES = "LearnedQueries"
+    # For DenseProposals this is per 640 x 640 pixels, and only in training.
+    head.NUM_QUERIES = 300
+    # DeformableDecoder or GridDecoder.
+    head.DECODER = "DeformableDecoder"
+    head.DECODER_LAYERS = 2
+    # Move the reference points after each DeformableDecoder layer: "Ref." in Table 3.
+    head.REFINE_REFERENCES = True
+    head.HEADS = 8
+    head.SAMPLING_POINTS = 4
+    head.FEEDFORWARD = 1024
+    head.DROPOUT = 0.1
+
+    model.SHAPE = CfgNode()
+    # PolynomialBand, UnconstrainedBand (trained with Eq. 5), PolygonPoints or BezierCurves.
+    model.SHAPE.NAME = "PolynomialBand"
+    # The order of a band's polynomials (Table 8).
+    model.SHAPE.ORDER = 2
+    # Points a side that the loss compares (Table 7).
+    model.SHAPE.POINTS = 24
+
+    loss = model.PB_LOSS = CfgNode()
+    # Eq. 10 and Eq. 12: lambda, alpha and gamma.
+    loss.FOCAL_WEIGHT = 2.0
+    loss.FOCAL_ALPHA = 0.25
+    loss.FOCAL_GAMMA = 2.0
+    # Eq. 7, and the unit that it measures in: the "image", as in the paper, or each "text".
+    loss.FIT_WEIGHT = 1.0
+    loss.FIT_UNIT = "image"
+    # Near 45 degrees, accept a band whichever of its sides it calls the top.
+    loss.EITHER_NAMING = False
+    # One minus an estimate of the IoU, beside Eq. 7.
+    loss.OVERLAP_WEIGHT = 0.0
+    # Train a matched score on how well its outline fits, and not towards 1.
+    loss.SCORE_BY_OVERLAP = False
+    # If positive, every query that overlaps a text learns its shape, the unmatched ones with this
+    # weight, and no other query does. Duplicates then converge, which makes them easy to tell.
+    loss.DUPLICATE_WEIGHT = 0.0
+
+
+def _add_data(cfg: CfgNode) -> None:
+    # In DATASETS.TRAIN, VAL and TEST, a dataset is a registered name or the path of its labels.
+    # The best checkpoint and its threshold are chosen on these.
+    cfg.DATASETS.VAL = ()
+    # If there are none, this share of the training photos is held out in their place.
+    cfg.DATASETS.HOLD_OUT = 0.05
+
+    crops = cfg.INPUT.CROPS = CfgNode()
+    # Each batch is square crops of one of these sizes. SOLVER.IMS_PER_BATCH counts crops of the
+    # first size; batches of another size hold about as many pixels.
+    crops.SIZES = (800,)
+    # How much larger than at test time the photo is, drawn evenly on a log scale.
+    crops.ZOOM = (0.6, 1.6)
+    # The share of crops that are turned by any angle. The others tilt by a few degrees.
+    crops.TURNED = 0.1
+    # A text that loses more than this share of its area to the crop becomes an ignored region.
+    crops.MOST_CUT = 0.15
+    # The share of crops that `pbformer synth` renders, and of real ones that it adds words to.
+    crops.SYNTHETIC = 0.0
+    crops.PASTED = 0.0
+
+
+def _add_solver(solver: CfgNode) -> None:
+    # AdamW, or Muon for the weight matrices with AdamW for the rest.
+    solver.OPTIMIZER = "AdamW"
+    # The trunk's rate, as a share of SOLVER.BASE_LR.
+    solver.TRUNK_LR_FACTOR = 0.1
+    # All gradients together are scaled down to this norm.
+    solver.MAX_GRADIENT_NORM = 0.1
+    # Decay of the running average of the weights that is scored and saved. 0 turns it off.
+    solver.AVERAGE_DECAY = 0.0
+    # If positive, the schedule follows the clock and ends after this long, or at SOLVER.MAX_ITER.
+    solver.MAX_MINUTES = 0.0

@@ -1,0 +1,101 @@
+"""The fast recipe's queries: every cell proposes a text, and the local peaks go on.
+
+Hungarian matching trains one query for each text, which is why DETR needs so many epochs. Here all
+the cells near a text's centre learn it, on the levels that suit its size, from the first step.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .layers import PRIOR_LOGIT, Output
+from .losses import SetCriterion
+from .queries import QuerySource
+from .registries import QUERIES_REGISTRY
+from .shapes import area, axes
+from .structures import Predictions, Pyramid, Queries, Targets, flatten, take
+
+FAINTEST_LOGIT = -2.2
+"""A proposal that scores under 0.1 is no rival of any other, and isn't decoded at test time."""
+
+FEWEST_QUERIES = 12
+
+_FINEST_STRIDE = 8
+_CELLS_ACROSS = 4.5  # a text suits the level where the root of its area is this many cells
+_LEVEL_SPREAD = 0.6  # in octaves
+_CENTRE_SPREAD = 0.17  # in widths and heights of the text
+_LEAST_SPREAD = 0.35  # in cells
+_CELLS_PER_TEXT = 10  # that learn its shape
+
+
+@QUERIES_REGISTRY.register()
+class DenseProposals(QuerySource):
+    """At test time there are as many queries as peaks, so a dense page loses no words to a cap."""
+
+    def build(self, width: int) -> None:
+        self.tower = nn.Sequential(nn.Conv2d(width, width, 3, padding=1), nn.ReLU())
+        self.score = Output(width, 1, PRIOR_LOGIT)
+        self.deltas = Output(width, 2 + self.shape.size)
+
+    def forward(self, pyramid: Pyramid) -> Queries:
+        maps = [self.tower(level).permute(0, 2, 3, 1) for level in pyramid.maps]
+        scores = [self.score(level).permute(0, 3, 1, 2) for level in maps]
+        tokens = torch.cat([level.flatten(1, 2) for level in maps], dim=1)
+        logits = flatten(scores)[..., 0]
+
+        log_size, deltas = self.deltas(tokens).split([2, self.shape.size], dim=-1)
+        sizes = _CELLS_ACROSS * _strides(pyramid)[:, None] * log_size.clamp(-4, 4).exp()
+        params = self.shape.place(pyramid.unit_centres() * pyramid.canvas, sizes, deltas)
+
+        tops = flatten([F.max_pool2d(level.detach(), 3, 1, padding=1) for level in scores])[..., 0]
+        peaks = torch.where(logits >= tops, logits, logits.clamp(max=FAINTEST_LOGIT) - 5).detach()
+        best_logits, best = peaks.topk(self._query_count(peaks, pyramid))
+        guess = Predictions(best_logits, take(params, best).detach())
+        return Queries(take(tokens, best), guess, proposals=Predictions(logits, params))
+
+    def _query_count(self, peaks: Tensor, pyramid: Pyramid) -> int:
+        cells = pyramid.maps[0].shape[2] * pyramid.maps[0].shape[3]
+        if self.training:
+            count = self.count * cells * _FINEST_STRIDE**2 // 640**2
+            return min(max(count, FEWEST_QUERIES), peaks.shape[1])
+        count = (peaks > FAINTEST_LOGIT).sum(dim=1).max().clamp(min=FEWEST_QUERIES).item()
+        torch._check(count >= FEWEST_QUERIES)  # for torch.export and torch.compile
+        torch._check(count <= peaks.shape[1])
+        return count  # type: ignore[return-value]
+
+    def losses(
+        self, proposals: Predictions, pyramid: Pyramid, targets: Targets, criterion: SetCriterion
+    ) -> dict[str, Tensor]:
+        centres = pyramid.unit_centres() * pyramid.canvas
+        heat = self._heat(targets.sides[:, :, 0], centres, _strides(pyramid))
+        heat = heat * targets.real()[..., None]  # (B, T, N)
+        hottest = heat.amax(dim=1)
+        counted = ~targets.is_ignored(centres.expand(len(heat), -1, -1)) | (hottest > 0.1)
+
+        shares, cells = (heat * (heat == hottest[:, None])).topk(_CELLS_PER_TEXT)
+        shares = F.normalize(shares, p=1, dim=-1, eps=0.1)
+        params, sides = take(proposals.params, cells), targets.sides[:, :, None]
+        misfit, _ = criterion.misfit(params, sides, pyramid.canvas)
+        return {
+            "score": (criterion.focal_loss(proposals.logits, hottest) * counted).sum(),
+            "shape": (misfit * shares).sum(),
+        }
+
+    @torch.no_grad()
+    def _heat(self, sides: Tensor, centres: Tensor, strides: Tensor) -> Tensor:
+        """(B, T, N): a Gaussian over position and level around each text. Its best cell has 1."""
+        across, down = (_CENTRE_SPREAD * axes(sides)).unbind(-2)
+        xx, yy = (across**2 + down**2)[..., None].unbind(-2)
+        xy = (across.prod(-1) + down.prod(-1))[..., None]
+        xx, yy = xx + (_LEAST_SPREAD * strides) ** 2, yy + (_LEAST_SPREAD * strides) ** 2
+        x, y = (centres.T - self.shape.middle(sides)[..., None]).unbind(-2)
+        distance = (yy * x * x - 2 * xy * x * y + xx * y * y) / (xx * yy - xy * xy)
+
+        best_stride = (area(sides).sqrt() / _CELLS_ACROSS).clamp(strides[0], strides[-1])
+        octaves = best_stride.log2()[..., None] - strides.log2()
+        energy = (distance + (octaves / _LEVEL_SPREAD) ** 2) / 2
+        return (energy.amin(-1, keepdim=True) - energy).clamp(min=-30).exp()
+
+
+def _strides(pyramid: Pyramid) -> Tensor:
+    return _FINEST_STRIDE * 2.0 ** pyramid.levels()

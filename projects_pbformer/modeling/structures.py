@@ -1,0 +1,99 @@
+"""What the parts of the model hand to each other."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+
+@dataclass
+class Pyramid:
+    """Feature maps, finest first, each (B, C, h, w) and each covering the whole canvas."""
+
+    maps: list[Tensor]
+    canvas: Tensor  # (2,) width and height of the padded image
+
+    def tokens(self) -> Tensor:
+        """(B, N, C): every level's cells, row by row."""
+        return flatten(self.maps)
+
+    def unit_centres(self) -> Tensor:
+        """(N, 2): the centre of each token's cell, in 0..1."""
+        centres = []
+        for level in self.maps:
+            ys, xs = ((torch.arange(n, device=level.device) + 0.5) / n for n in level.shape[2:])
+            centres.append(torch.stack(torch.meshgrid(xs, ys, indexing="xy"), -1).flatten(0, 1))
+        return torch.cat(centres)
+
+    def levels(self) -> Tensor:
+        """(N,): the index of each token's level."""
+        return torch.cat(
+            [
+                torch.full((level.shape[2] * level.shape[3],), index, device=level.device)
+                for index, level in enumerate(self.maps)
+            ]
+        )
+
+
+def flatten(maps: list[Tensor]) -> Tensor:
+    """From (B, C, h, w) maps to (B, N, C) tokens."""
+    return torch.cat([level.permute(0, 2, 3, 1).flatten(1, 2) for level in maps], dim=1)
+
+
+def take(values: Tensor, indices: Tensor) -> Tensor:
+    """``values[b, indices[b]]`` for each image: (B, N, ...) and (B, M...) give (B, M..., ...)."""
+    starts = torch.arange(values.shape[0], device=values.device) * values.shape[1]
+    return values.flatten(0, 1)[indices + starts.view(-1, *[1] * (indices.dim() - 1))]
+
+
+@dataclass
+class Predictions:
+    """The paper's set H: a score and a shape for each query."""
+
+    logits: Tensor  # (B, Q)
+    params: Tensor  # (B, Q, P)
+
+    def take(self, indices: Tensor) -> "Predictions":
+        return Predictions(take(self.logits, indices), take(self.params, indices))
+
+
+@dataclass
+class Queries:
+    """Where a decoder starts from."""
+
+    content: Tensor  # (B, Q, C)
+    first_guess: Predictions
+    position: Tensor | None = None  # (B, Q, C), if the source has positional embeddings
+    proposals: Predictions | None = None  # (B, N), if the queries were chosen among all cells
+
+
+@dataclass
+class Targets:
+    """A batch's true texts, padded to one count."""
+
+    sides: Tensor  # (B, T, 2, 4, K, 2): two namings of four sides. Padding is a unit square.
+    counts: list[int]
+    ignored: Tensor  # (B, H, W) bool, the don't-care regions
+
+    @classmethod
+    def pad(cls, sides: list[Tensor], ignored: Tensor, filler: Tensor) -> Self:
+        filler = filler.expand(1, 2, -1, -1, -1)
+        padded = pad_sequence([*(s - filler for s in sides), 0 * filler], batch_first=True)
+        return cls(padded[:-1] + filler, [len(s) for s in sides], ignored)
+
+    @property
+    def slots(self) -> int:
+        return self.sides.shape[1]
+
+    def real(self) -> Tensor:
+        """(B, T) bool: false for padding."""
+        slots = torch.arange(self.slots, device=self.sides.device)
+        return torch.stack([slots < count for count in self.counts])
+
+    def is_ignored(self, points: Tensor) -> Tensor:
+        """(B, M) bool: whether each of (B, M, 2) points lies in a don't-care region."""
+        _, height, width = self.ignored.shape
+        x, y = points.long().unbind(-1)
+        return take(self.ignored.flatten(1), y.clamp(0, height - 1) * width + x.clamp(0, width - 1))

@@ -1,0 +1,95 @@
+"""What happens just before and after the network, in the same way for torch and for ONNX."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..errors import UserError
+from ..geometry import Band, Points, join_sides, valid_outline
+from ..images import Pixels
+from .results import Text
+
+SIZE_DIVISIBILITY = 32
+LARGEST_SIZE = 8192
+_OUTLINE_TOLERANCE = 0.1  # in network pixels
+
+
+Answers = tuple[NDArray[np.float32], NDArray[np.float32]]
+"""(N,) scores and (N, 4, K, 2) sides, in network pixels."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that running a network takes beside its weights. An ONNX file holds it as metadata."""
+
+    threshold: float
+    short_side: int
+    long_side: int
+    square: bool
+    band_order: int | None
+
+
+class Network(Protocol):
+    settings: Settings
+
+    def __call__(self, rgb: Pixels) -> Answers:
+        """Pad a resized image, and run the network on it."""
+
+
+def fitting_scale(height: int, width: int, short_side: int, long_side: int) -> float:
+    """The largest scale at which an image's sides stay within both limits."""
+    return min(short_side / min(height, width), long_side / max(height, width))
+
+
+def resize(rgb: Pixels, short_side: int, long_side: int) -> Pixels:
+    """The largest copy within both limits, pixel for pixel as ``DefaultPredictor`` makes it."""
+    height, width = rgb.shape[:2]
+    scale = fitting_scale(height, width, short_side, long_side)
+    size = max(1, int(width * scale + 0.5)), max(1, int(height * scale + 0.5))
+    return np.asarray(Image.fromarray(rgb).resize(size, Image.Resampling.BILINEAR))
+
+
+def canvas_size(height: int, width: int, square: bool) -> tuple[int, int]:
+    """The height and width that an image is padded to, at its bottom and right."""
+    if square:
+        height = width = max(height, width)
+    return height + -height % SIZE_DIVISIBILITY, width + -width % SIZE_DIVISIBILITY
+
+
+def to_texts(
+    scores: NDArray[np.float32],
+    sides: NDArray[np.float32],
+    threshold: float,
+    network_size: tuple[int, int],
+    photo_size: tuple[int, int],
+    band_order: int | None,
+) -> list[Text]:
+    """Turn the network's answers into texts inside the photo, best first.
+
+    Args:
+        scores, sides: The network's :data:`Answers`.
+        network_size, photo_size: Width and height of the resized image and of the photo.
+        band_order: The order of the polynomials that the sides lie on, if they do.
+    """
+    if not (np.isfinite(scores).all() and np.isfinite(sides).all()):
+        raise UserError("the model's output isn't finite: its weights are damaged")
+    kept = scores >= threshold
+    scores, unit_sides = scores[kept], sides[kept].astype(np.float64) / network_size
+    rings = join_sides(unit_sides * photo_size).clip(0, photo_size)
+    tolerance = _OUTLINE_TOLERANCE * photo_size[0] / network_size[0]
+    texts = []
+    for index in np.argsort(-scores, kind="stable"):
+        polygon = valid_outline(rings[index], tolerance)
+        if len(polygon):
+            band = _unit_band(unit_sides[index], band_order) if band_order else None
+            texts.append(Text(float(scores[index]), polygon, band))
+    return texts
+
+
+def _unit_band(sides: Points, order: int) -> NDArray[np.float64]:
+    curves = Band.fit(sides, order).curves
+    curves[:, :4] = curves[:, :4].clip(0, 1)  # Eq. 3's domains lie within the image
+    return Band(curves).coefficients()
