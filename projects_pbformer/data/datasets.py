@@ -1,0 +1,125 @@
+"""Between our labels and Detectron2's dataset dicts, whose polygons are in viewed pixels."""
+
+import logging
+import os
+import zlib
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from detectron2.config import CfgNode
+from detectron2.data import DatasetCatalog, MetadataCatalog
+from detectron2.structures import BoxMode
+from detectron2.utils import comm
+
+from ..errors import UserError
+from ..images import photo_header, read_photo, to_viewed
+from ..labels import DefectKind, Frame, Label, LabelledImage, read_labels
+
+Record = dict[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+def register_labels(
+    name: str, labels: Path | str, images: Path | str | None = None, format: str | None = None
+) -> None:
+    """Register labels in any format that we read. They are opened on first use."""
+    DatasetCatalog.register(name, lambda: read_records(labels, images, format))
+    MetadataCatalog.get(name).set(thing_classes=["text"])
+
+
+def load_dataset(name: str | list[str] | tuple[str, ...]) -> list[Record]:
+    """A registered name, the path of some labels, or ``(labels, images[, format])``."""
+    if not isinstance(name, str):
+        return read_records(*name)
+    if name in DatasetCatalog:
+        return DatasetCatalog.get(name)
+    if not Path(name).exists():
+        raise UserError(f"{name}: neither a registered dataset nor a path")
+    return read_records(name)
+
+
+def read_records(
+    labels: Path | str, images: Path | str | None = None, format: str | None = None
+) -> list[Record]:
+    """Read a label set, and refuse it if a label was lost or has no photo."""
+    found = read_labels(Path(labels), Path(images) if images else None, format).require_intact()
+    if lost := [defect for defect in found.defects if defect.kind is DefectKind.NO_PHOTO]:
+        raise UserError(str(lost[0]))
+    if not found.images or any(image.path is None for image in found.images):
+        raise UserError(f"{labels}: the photos of these labels weren't found")
+    if unlabelled := [defect for defect in found.defects if defect.kind is DefectKind.NO_LABELS]:
+        logger.warning("Left out %d photos without labels. %s", len(unlabelled), unlabelled[0])
+    return [to_record(image) for image in found.images]
+
+
+def to_record(image: LabelledImage) -> Record:
+    assert image.path is not None
+    width, height, orientation = photo_header(image.path)
+    turn = orientation if image.frame is Frame.STORED else 1
+    annotations = []
+    for label in image.labels:
+        polygon = to_viewed(label.polygon, turn, width, height)
+        annotations.append(
+            {
+                "bbox": [*polygon.min(axis=0).tolist(), *polygon.max(axis=0).tolist()],
+                "bbox_mode": BoxMode.XYXY_ABS,
+                "segmentation": [polygon.ravel().tolist()],
+                "category_id": 0,
+                "iscrowd": int(label.ignored),
+            }
+        )
+    return {
+        "file_name": str(image.path),
+        "image_id": image.name,
+        "width": width,
+        "height": height,
+        "annotations": annotations,
+    }
+
+
+def to_labels(record: Record) -> list[Label]:
+    """The labels of any Detectron2 dataset dict that has polygons."""
+    labels = []
+    for annotation in record.get("annotations", ()):
+        polygons = annotation.get("segmentation")
+        if not isinstance(polygons, list) or len(polygons) != 1:
+            raise UserError(f"{record['file_name']}: a text's segmentation must be one polygon")
+        polygon = np.asarray(polygons[0], dtype=np.float64).reshape(-1, 2)
+        labels.append(Label(polygon, ignored=bool(annotation.get("iscrowd"))))
+    return labels
+
+
+def hold_out(records: list[Record], share: float) -> tuple[list[Record], list[Record]]:
+    """The rest and the held-out photos: the same ones wherever the dataset's folder is."""
+    count = min(max(1, round(share * len(records))), len(records) - 1) if share else 0
+    order = sorted(records, key=lambda record: zlib.crc32(Path(record["file_name"]).name.encode()))
+    return order[count:], order[:count]
+
+
+def training_splits(cfg: CfgNode) -> tuple[list[Record], list[Record]]:
+    """The photos to train on, and those to choose the checkpoint and the threshold on."""
+    train, val = _load_all(cfg.DATASETS.TRAIN), _load_all(cfg.DATASETS.VAL)
+    if not train and cfg.INPUT.CROPS.SYNTHETIC < 1:
+        raise UserError("DATASETS.TRAIN has no photos")
+    test = {Path(record["file_name"]).resolve() for record in _load_all(cfg.DATASETS.TEST)}
+    for record in val:
+        if Path(record["file_name"]).resolve() in test:
+            raise UserError(f"{record['file_name']}: is in DATASETS.VAL and in DATASETS.TEST")
+    return (train, val) if val or not train else hold_out(train, cfg.DATASETS.HOLD_OUT)
+
+
+def _load_all(names: Iterable[str]) -> list[Record]:
+    """Every photo is decoded once, so that a damaged one fails now and not hours into the run."""
+    records = [record for name in names for record in load_dataset(name)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(_check, records[comm.get_rank() :: comm.get_world_size()]))
+    return records
+
+
+def _check(record: Record) -> None:
+    to_labels(record)
+    read_photo(record["file_name"])
