@@ -5,21 +5,32 @@ from importlib import import_module
 
 import typer
 
-from ..errors import UserError
+from ..errors import Interrupted, UserError
 
 # A module's ``command`` is a Typer function, or a Typer app if it has subcommands of its own.
-SUBCOMMANDS = ("detect", "score", "convert", "inspect", "synth", "characters")
+SUBCOMMANDS = (
+    "detect",
+    "score",
+    "convert",
+    "inspect",
+    "finetune",
+    "train",
+    "export",
+    "synth",
+    "attention",
+    "characters",
+)
 
 
 def build_app(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Outline text of any shape in photos.")(lambda: None)
     for name in names:
-        command = import_module(f"{__name__}.{name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+        module = import_module(f"{__name__}.{name}")
+        if isinstance(module.command, typer.Typer):
+            app.add_typer(module.command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, **getattr(module, "OPTIONS", {}))(module.command)
     return app
 
 
@@ -32,3 +43,6 @@ def main(arguments: list[str] | None = None) -> None:
     except (UserError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)
+    except Interrupted as stop:
+        print(stop, file=sys.stderr)
+        sys.exit(stop.status)

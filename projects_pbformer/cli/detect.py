@@ -41,14 +41,14 @@ def command(
     characters: Annotated[bool, Option("--characters", help="Find each character.")] = False,
 ) -> None:
     """Find the text in photos, and print one line of JSON for each photo."""
+    from ..detector import TextDetector
     from ..runtime.inputs import decode_ahead, find_photos
     from ..runtime.results import json_line
-    from ._models import open_detector
 
     if out != DEFAULT_OUT and not (draw or crops or labelme):
         _tell(f"note: nothing is written in {out} without --draw, --crops or --labelme")
     job = _plan(inputs, out, draw, crops, labelme, read, characters)
-    detector = open_detector(model, threshold, size, device)
+    detector = TextDetector(model, threshold, size, device)
 
     failed = False
     several = len(list(islice(find_photos(inputs), 2))) > 1

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from projects_pbformer import detector
 from projects_pbformer.geometry import iou
 from projects_pbformer.images import read_photo
 from projects_pbformer.labels import Frame, read_labels
@@ -32,8 +33,9 @@ class DarkPixels:
 def opened(monkeypatch, tmp_path):
     """Runs in an empty folder, with the stand-in. Holds the arguments it was opened with."""
     calls = []
-    models = SimpleNamespace(open_detector=lambda *given: calls.append(given) or DarkPixels())
-    monkeypatch.setitem(sys.modules, "projects_pbformer.cli._models", models)
+    monkeypatch.setattr(
+        detector, "TextDetector", lambda *given: calls.append(given) or DarkPixels()
+    )
     monkeypatch.chdir(tmp_path)
     return calls
 
@@ -206,8 +208,8 @@ def test_a_terminal_gets_progress_and_the_results_stay_clean(pbformer, monkeypat
 PROGRAM = """
 import atexit, sys, types
 detector = types.SimpleNamespace(detect_rgb=lambda rgb: [])
-models = types.SimpleNamespace(open_detector=lambda *given: detector)
-sys.modules["projects_pbformer.cli._models"] = models
+models = types.SimpleNamespace(TextDetector=lambda *given: detector)
+sys.modules["projects_pbformer.detector"] = models
 heavy = {"cv2", "rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}
 atexit.register(lambda: sys.stderr.write(" ".join(heavy & set(sys.modules))))
 from projects_pbformer.cli import main

@@ -1,0 +1,53 @@
+"""``pbformer finetune``: learn a user's own text in minutes."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import UserError, needs_torch
+
+
+def command(
+    labels: Annotated[Path, Argument(help="A label file, or a folder or zip archive of them.")],
+    minutes: Annotated[float, Option(min=0.01, help="How long to train.")],
+    out: Annotated[Path, Option(help="A new folder for the model.")],
+    images: Annotated[Path | None, Option(help="The photos, if they lie elsewhere.")] = None,
+    format: Annotated[str, Option(help="The labels' format. Default: recognised.")] = "",
+    model: Annotated[str, Option(help="The shipped name or folder to start from.")] = "mobile",
+    device: Annotated[str | None, Option(help="cpu or cuda. Default: the best present.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with a stopped run.")] = False,
+) -> None:
+    """Adapt a model to labelled photos, within a time budget."""
+    if out.exists() and any(out.iterdir()) and not (resume and (out / "run").is_dir()):
+        raise UserError(f"{out}: isn't empty; choose another --out, or --resume a stopped run")
+    with needs_torch("pbformer finetune"):
+        from ..engine.finetuning import ENOUGH_TEXTS, finetune
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(), TextColumn("{task.fields[left]} left, {task.description}")
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task, tenths = bar.add_task("starting", total=1, left=f"{minutes:g} min"), set()
+
+        def show(progress: float, status: str) -> None:
+            left = "{}:{:02}".format(*divmod(round(60 * minutes * (1 - progress)), 60))
+            bar.update(task, completed=progress, description=status, left=left)
+            if not bar.console.is_terminal and int(10 * progress) not in tenths:
+                tenths.add(int(10 * progress))
+                typer.echo(f"{progress:.0%}, {left} left, {status}", err=True)
+
+        dataset = str(labels), str(images or ""), format
+        outcome = finetune(dataset, model, minutes, out, device, resume, show)
+
+    typer.echo(f"Trained on {outcome.trained_on} photos, and held out {outcome.held_out}.")
+    typer.echo(f"Before: {outcome.before}\nAfter:  {outcome.after}")
+    typer.echo(f"The threshold, and a long side of {outcome.long_side}, were chosen on them.")
+    if outcome.after.truths < ENOUGH_TEXTS:
+        typer.echo(
+            f"{outcome.after.truths} held-out texts are too few to judge by: with under "
+            f"{ENOUGH_TEXTS}, chance moves F by 0.05 or more. Look at the outlines on new photos."
+        )
+    typer.echo(f"Wrote the model to {out}; give that to `pbformer detect --model`.")

@@ -1,0 +1,35 @@
+"""Pictures of CPA's attention maps, as in Figures 6 and 13."""
+
+import cv2
+import numpy as np
+import torch
+from detectron2.config import CfgNode
+
+from ..errors import UserError
+from ..images import Pixels
+from ..modeling.fusions import CPA
+from ..modeling.fusions import resize as resize_level
+from ..runtime.network_io import resize
+from .models import load_model
+
+
+@torch.no_grad()
+def draw_attention(cfg: CfgNode, rgb: Pixels) -> Pixels:
+    """The photo four times, under A1 to A4 averaged over channels, in one scale of colours."""
+    model = load_model(cfg)
+    fusion = model.backbone.fusion
+    if not isinstance(fusion, CPA):
+        raise UserError(f"{cfg.MODEL.WEIGHTS}: its fusion is {cfg.MODEL.FUSION.NAME}, not CPA")
+    rgb = resize(rgb, cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST)
+    images = model.preprocess([{"image": torch.tensor(rgb).permute(2, 0, 1)}])
+    _, attention = fusion.attend(fusion.project(model.backbone.trunk(images)))
+    maps = resize_level(attention.mean(dim=2), images.shape[2:])[:, 0, : len(rgb), : rgb.shape[1]]
+
+    heat = (255 * (maps - maps.min()) / (maps.max() - maps.min() + 1e-12)).byte().cpu().numpy()
+    panels = []
+    for number, level in enumerate(heat, start=1):
+        colours = cv2.cvtColor(cv2.applyColorMap(level, cv2.COLORMAP_INFERNO), cv2.COLOR_BGR2RGB)
+        panel = cv2.addWeighted(rgb, 0.35, colours, 0.65, 0)
+        font, white = cv2.FONT_HERSHEY_SIMPLEX, (255, 255, 255)
+        panels.append(cv2.putText(panel, f"A{number}", (10, 34), font, 1, white, 2, cv2.LINE_AA))
+    return np.vstack([np.hstack(panels[:2]), np.hstack(panels[2:])])

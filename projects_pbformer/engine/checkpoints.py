@@ -1,0 +1,57 @@
+"""Files of weights: written atomically, holding only tensors and plain values, checked on loading.
+
+A file is Detectron2's ``{"model": state_dict}``, with a ``"format"`` version and the ``"config"``
+that builds the model. A checkpoint also has the ``"trainer"``'s state.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from detectron2.config import CfgNode
+from torch import Tensor, nn
+
+from ..errors import UserError
+from .configs import dump_changes
+
+FORMAT = 1
+
+
+def save_weights(path: Path, weights: dict[str, Tensor], cfg: CfgNode, **extras: Any) -> None:
+    """Whenever the process dies, ``path`` is either the old file or the whole new one."""
+    contents = {"format": FORMAT, "config": dump_changes(cfg), "model": weights, **extras}
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        torch.save(contents, file)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def read_weights(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        try:
+            contents = torch.load(file, map_location="cpu", weights_only=True)
+        except Exception:  # a damaged archive or pickle can raise almost anything
+            raise UserError(f"{path}: not a file of weights, or a damaged one") from None
+    if not isinstance(contents, dict) or not isinstance(contents.get("model"), dict):
+        raise UserError(f"{path}: holds no Detectron2 model")
+    if contents.get("format", FORMAT) > FORMAT:
+        raise UserError(f"{path}: was written by a newer PBFormer")
+    return contents
+
+
+def load_weights(model: nn.Module, weights: dict[str, Tensor], path: Path) -> None:
+    """Detectron2's checkpointer only logs a misfit, and then predicts from random weights."""
+    expected = model.state_dict()
+    faults = [f"{key} is missing" for key in expected if key not in weights]
+    for key, value in weights.items():
+        if key not in expected:
+            faults.append(f"the model has no {key}")
+        elif value.shape != expected[key].shape:
+            faults.append(f"{key} is {list(value.shape)}, not {list(expected[key].shape)}")
+    if faults:
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise UserError(f"{path}: these weights don't fit the config: {faults[0]}{more}")
+    model.load_state_dict(weights)

@@ -1,0 +1,92 @@
+"""Reading and writing configs in a way that both versions of Detectron2 accept."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import yaml
+from detectron2.config import CfgNode, get_cfg
+from detectron2.utils.file_io import PathManager
+from fvcore.common.config import CfgNode as FvcoreNode
+from iopath.common.file_io import g_pathmgr
+
+from ..config import add_pbformer_config
+from ..errors import UserError
+
+_PACKAGE = Path(__file__).parents[1]
+CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+"""The wheel holds the configs inside the package; a clone holds them beside it."""
+
+for _manager in (PathManager, g_pathmgr):  # iopath's telemetry can print tracebacks
+    _manager.set_logging(False)
+
+
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def default_config() -> CfgNode:
+    cfg = get_cfg()
+    add_pbformer_config(cfg)
+    cfg.MODEL.DEVICE = best_device()
+    return cfg
+
+
+def load_config(file: Path | str, options: Sequence[Any] = ()) -> CfgNode:
+    """Read a file, or a shipped config such as ``fast/mobile.yaml``, then ``KEY VALUE`` pairs."""
+    shipped = CONFIGS / str(file).removeprefix("configs/")
+    path = shipped if shipped.is_file() and not Path(file).exists() else Path(file)
+    cfg = default_config()
+    try:
+        cfg.merge_from_file(str(path), allow_unsafe=False)
+    except (OSError, yaml.YAMLError, AssertionError, KeyError, ValueError, AttributeError) as error:
+        raise UserError(f"{file}: {one_line(error)}") from None
+    try:
+        cfg.merge_from_list(list(options))
+    except (AssertionError, KeyError, ValueError) as error:
+        raise UserError(f"the config's options: {one_line(error)}") from None
+    return cfg
+
+
+def dump_changes(cfg: CfgNode) -> str:
+    """YAML of the keys that differ from the defaults. The device is never stored."""
+    portable = cfg.clone()
+    portable.defrost()
+    portable.MODEL.DEVICE = best_device()
+    return yaml.safe_dump(_changes(portable, default_config()), default_flow_style=None, width=100)
+
+
+def parse_changes(text: str) -> CfgNode:
+    """The inverse of :func:`dump_changes`."""
+    cfg = default_config()
+    cfg.merge_from_other_cfg(CfgNode(yaml.safe_load(text)))
+    return cfg
+
+
+def check_config(cfg: CfgNode) -> None:
+    """Refuse what would otherwise fail late, or give wrong results in silence."""
+    device = cfg.MODEL.DEVICE
+    if device.split(":")[0] not in ("cpu", "cuda"):
+        raise UserError(f"the device is {device!r}, not cpu, cuda or cuda:N")
+    if device != "cpu" and not torch.cuda.is_available():
+        raise UserError(f"the device is {device!r}, but torch finds no GPU")
+    if cfg.MODEL.META_ARCHITECTURE != "PBFormer" or cfg.INPUT.FORMAT != "RGB":
+        raise UserError(
+            "the config must derive from one in configs/, with INPUT.FORMAT left at RGB"
+        )
+
+
+def one_line(error: BaseException) -> str:
+    cause = getattr(error, "strerror", None) or (
+        error.args[0] if isinstance(error, KeyError) else error
+    )
+    return " ".join(str(cause).split())
+
+
+def _changes(node: FvcoreNode, defaults: FvcoreNode) -> dict[str, Any]:
+    return {
+        key: _changes(value, defaults.get(key, {})) if isinstance(value, dict) else value
+        for key, value in node.items()
+        if value != defaults.get(key)
+    }

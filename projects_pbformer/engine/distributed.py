@@ -1,0 +1,50 @@
+"""Several processes, started by ``torchrun`` or by Detectron2's ``--num-gpus``."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from detectron2.utils import comm
+from torch import Tensor, distributed, nn
+from torch.nn.parallel import DistributedDataParallel
+
+
+def under_torchrun() -> bool:
+    return int(os.getenv("WORLD_SIZE", "1")) > 1 and "LOCAL_RANK" in os.environ
+
+
+@contextmanager
+def torchrun_group(on_gpus: bool) -> Iterator[None]:
+    """Join the processes that ``torchrun`` started. Detectron2's ``launch`` insists on CUDA."""
+    if on_gpus:
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if on_gpus else "gloo")
+    try:
+        yield
+    finally:
+        distributed.destroy_process_group()
+
+
+def parallel(model: nn.Module) -> nn.Module:
+    """The model, averaging its gradients with the other processes if there are any."""
+    if comm.get_world_size() == 1:
+        return model
+    return DistributedDataParallel(model, broadcast_buffers=False)
+
+
+def sum_over_processes(tensors: list[Tensor]) -> list[Tensor]:
+    """Add up each tensor's versions, in one exchange."""
+    if comm.get_world_size() == 1 or not tensors:
+        return tensors
+    together = torch.cat([tensor.flatten() for tensor in tensors])
+    distributed.all_reduce(together)
+    parts = together.split([tensor.numel() for tensor in tensors])
+    return [part.view(tensor.shape) for part, tensor in zip(parts, tensors, strict=True)]
+
+
+def synchronise_statistics(model: nn.Module) -> None:
+    """Average BatchNorm's running statistics, which each process gathers on its own."""
+    statistics = [buffer for name, buffer in model.named_buffers() if ".running_" in name]
+    for buffer, total in zip(statistics, sum_over_processes(statistics), strict=True):
+        buffer.copy_(total / comm.get_world_size())

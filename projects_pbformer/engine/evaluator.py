@@ -1,0 +1,114 @@
+"""Scoring a model on a dataset, with the same code as ``pbformer score``."""
+
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from detectron2.config import CfgNode
+from detectron2.evaluation import DatasetEvaluator, inference_on_dataset
+from detectron2.utils import comm
+
+from ..data import build_test_loader, to_labels
+from ..data.datasets import Record
+from ..errors import UserError
+from ..labels import Label
+from ..modeling import PBFormer
+from ..modeling.instances import from_instances
+from ..runtime.results import json_line
+from ..scoring import PROTOCOLS, Pair, Score, score, sweep
+
+THRESHOLDS = [round(0.1 + 0.025 * step, 3) for step in range(33)]
+
+
+@dataclass
+class _Scored:
+    file_name: str
+    pair: Pair
+    line: str
+
+
+class TextEvaluator(DatasetEvaluator):
+    """Precision, recall and F over all processes, under keys that name the protocol.
+
+    Its inputs must keep their ``annotations``, as those of ``build_test_loader`` do.
+
+    Args:
+        threshold: Detections that score less are left out.
+        detections_file: Where to save the detections, as ``pbformer detect`` prints them.
+    """
+
+    def __init__(
+        self,
+        protocol: str = "iou",
+        threshold: float | None = None,
+        detections_file: Path | None = None,
+    ) -> None:
+        check_protocol(protocol)
+        self.protocol = protocol
+        self.threshold = threshold
+        self.detections_file = detections_file
+        self.reset()
+
+    def reset(self) -> None:
+        self._images: list[_Scored] = []
+        self.pairs: list[Pair] = []
+
+    def process(self, inputs: list[Record], outputs: list[Record]) -> None:
+        for photo, output in zip(inputs, outputs, strict=True):
+            texts = from_instances(output["instances"])
+            detections = [Label(text.polygon, score=text.score) for text in texts]
+            kept = [text for text in texts if text.score >= (self.threshold or 0)]
+            name, size = photo["file_name"], (photo["width"], photo["height"])
+            line = json_line(name, *size, photo["orientation"], kept)
+            self._images.append(_Scored(name, (to_labels(photo), detections), line))
+
+    def evaluate(self) -> dict[str, dict[str, float]]:
+        images = sorted(chain(*comm.all_gather(self._images)), key=lambda image: image.file_name)
+        self.pairs = [image.pair for image in images]
+        self.score = score(self.pairs, self.protocol, self.threshold)
+        if self.detections_file and comm.is_main_process():
+            self.detections_file.parent.mkdir(parents=True, exist_ok=True)
+            self.detections_file.write_text("".join(f"{image.line}\n" for image in images))
+        return {self.protocol: figures(self.score)}
+
+
+def check_protocol(protocol: str) -> None:
+    if protocol not in PROTOCOLS:
+        raise UserError(f"TEST.PROTOCOL is {protocol!r}, not one of {', '.join(PROTOCOLS)}")
+
+
+def figures(result: Score) -> dict[str, float]:
+    names = ("precision", "recall", "f_measure", "matched", "truths", "detections")
+    return {name: getattr(result, name) for name in names}
+
+
+def evaluate(
+    cfg: CfgNode, model: PBFormer, records: list[Record], detections_file: Path | None = None
+) -> Score:
+    """Score by ``TEST.PROTOCOL``, at the config's threshold unless the protocol picks its own."""
+    protocol = cfg.TEST.PROTOCOL
+    threshold = None if protocol == "mmocr" else cfg.MODEL.PBFORMER.SCORE_THRESHOLD
+    evaluator = TextEvaluator(protocol, threshold, detections_file)
+    _run(cfg, model, records, evaluator)
+    return evaluator.score
+
+
+def choose_threshold(cfg: CfgNode, model: PBFormer, records: list[Record]) -> Score:
+    """The IoU score at the best threshold. F is smoothed first: a small set's is ragged."""
+    evaluator = TextEvaluator()
+    _run(cfg, model, records, evaluator)
+    scores = sweep(evaluator.pairs, THRESHOLDS)
+    padded = [0.0] * 2 + [result.f_measure for result in scores] + [0.0] * 2
+    return scores[max(range(len(scores)), key=lambda i: sum(padded[i : i + 5]) + padded[i + 2])]
+
+
+def _run(cfg: CfgNode, model: PBFormer, records: list[Record], evaluator: TextEvaluator) -> None:
+    usual, model.threshold = model.threshold, evaluator.threshold or THRESHOLDS[0]
+    loader = build_test_loader(cfg, records)
+    try:
+        if len(loader):
+            inference_on_dataset(model, loader, evaluator)
+        else:  # more processes than photos: Detectron2's loop can't be empty
+            evaluator.evaluate()
+    finally:
+        model.threshold = usual

@@ -1,0 +1,117 @@
+"""The program behind ``train_net.py`` and ``pbformer train``, with Detectron2's usual flags."""
+
+import ctypes
+import logging
+import platform
+import re
+import sys
+import warnings
+from argparse import Namespace
+from pathlib import Path
+
+import torch
+from detectron2.config import CfgNode
+from detectron2.engine import default_argument_parser, hooks, launch
+from detectron2.utils import comm
+from detectron2.utils.env import seed_all_rng
+from detectron2.utils.events import CommonMetricPrinter, JSONWriter, TensorboardXWriter
+from detectron2.utils.logger import setup_logger
+
+from ..data import load_dataset
+from ..errors import UserError
+from .configs import dump_changes, load_config
+from .distributed import torchrun_group, under_torchrun
+from .evaluator import evaluate
+from .models import load_model, stored_config
+from .trainer import Trainer
+
+_EXAMPLES = """
+Train on one machine, go on after a stop, and score the shipped weights:
+    %(prog)s --config-file configs/fast/mobile.yaml OUTPUT_DIR output/mine
+    %(prog)s --config-file configs/fast/mobile.yaml --resume OUTPUT_DIR output/mine
+    %(prog)s --config-file configs/fast/mobile.yaml --eval-only MODEL.WEIGHTS mobile
+"""
+
+logger = logging.getLogger(__name__)
+
+
+def main(arguments: list[str]) -> None:
+    parser = default_argument_parser(epilog=_EXAMPLES)
+    args = parser.parse_args(arguments)
+    if not args.config_file:
+        parser.error("--config-file is required")
+    cfg = load_config(args.config_file, args.opts or ())
+    cfg.freeze()
+    if under_torchrun():
+        with torchrun_group(on_gpus=cfg.MODEL.DEVICE != "cpu"):
+            run(cfg, args)
+    elif args.num_gpus * args.num_machines > 1 and args.num_gpus > torch.cuda.device_count():
+        found = torch.cuda.device_count()
+        raise UserError(f"--num-gpus {args.num_gpus}: torch finds {found}; on CPUs, use torchrun")
+    else:
+        where = args.num_machines, args.machine_rank, args.dist_url
+        launch(run, args.num_gpus, *where, args=(cfg, args))
+
+
+def run(cfg: CfgNode, args: Namespace) -> None:
+    """One process's part."""
+    prepare_process(cfg)
+    if args.eval_only:
+        if not cfg.DATASETS.TEST:
+            raise UserError(f"{args.config_file}: DATASETS.TEST is empty")
+        if args.resume:
+            cfg = _with_trained_weights(cfg)
+        test(cfg)
+        return
+
+    trainer = Trainer(cfg, args.resume)
+    for name in ("detectron2", "projects_pbformer"):
+        setup_logger(cfg.OUTPUT_DIR, comm.get_rank(), name=name, color=sys.stdout.isatty())
+    logger.info(
+        "%d photos to train on, %d held out", len(trainer.train_records), len(trainer.val_records)
+    )
+    if comm.is_main_process():
+        (trainer.folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
+        writers = [
+            CommonMetricPrinter(None if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER),
+            JSONWriter(str(trainer.folder / "metrics.json")),
+            TensorboardXWriter(cfg.OUTPUT_DIR),
+        ]
+        trainer.register_hooks([hooks.PeriodicWriter(writers)])
+    trainer.train()
+    if cfg.DATASETS.TEST:
+        test(_with_trained_weights(cfg))
+
+
+def test(cfg: CfgNode) -> None:
+    """Score ``MODEL.WEIGHTS`` on each of ``DATASETS.TEST``, and save the detections."""
+    model = load_model(cfg)
+    for name, records in [(name, load_dataset(name)) for name in cfg.DATASETS.TEST]:
+        label = name if isinstance(name, str) else name[0]
+        file = Path(cfg.OUTPUT_DIR, "inference", re.sub(r"\W+", "_", label).strip("_") + ".jsonl")
+        result = evaluate(cfg, model, records, file)
+        if comm.is_main_process():
+            print(f"{label}: {result}")
+
+
+def prepare_process(cfg: CfgNode) -> None:
+    seed_all_rng(None if cfg.SEED < 0 else cfg.SEED + comm.get_rank())
+    torch.backends.cudnn.benchmark = cfg.CUDNN_BENCHMARK
+    torch.set_flush_denormal(True)
+    logging.getLogger("detectron2.evaluation").setLevel(logging.WARNING)
+    logging.getLogger("timm").setLevel(logging.ERROR)  # it warns of the classifier that we drop
+    warnings.filterwarnings("ignore", "TypedStorage is deprecated")  # inside Detectron2's gather
+    if platform.libc_ver()[0] == "glibc":
+        # glibc returns each large tensor to the kernel, and pays for its pages again next step.
+        trim_threshold, most_mappings = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(most_mappings, 0)
+
+
+def _with_trained_weights(cfg: CfgNode) -> CfgNode:
+    """The config, with the best weights in ``OUTPUT_DIR`` and the threshold chosen for them."""
+    best, cfg = stored_config(cfg.OUTPUT_DIR).MODEL, cfg.clone()
+    cfg.defrost()
+    cfg.MODEL.WEIGHTS = best.WEIGHTS
+    cfg.MODEL.PBFORMER.SCORE_THRESHOLD = best.PBFORMER.SCORE_THRESHOLD
+    return cfg

@@ -1,0 +1,118 @@
+"""The optimiser, its schedule, and the running average of the weights."""
+
+import math
+from collections import defaultdict
+from copy import deepcopy
+from typing import Any
+
+import torch
+from detectron2.config import CfgNode
+from detectron2.utils import comm
+from torch import Tensor, nn
+
+from ..errors import UserError
+from ..modeling import PBFormer
+from ..modeling.layers import Output
+from .distributed import sum_over_processes
+
+
+def orthogonalise(matrix: Tensor) -> Tensor:
+    """Bring a matrix's singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024)."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+    for _ in range(5):
+        gram = x @ x.T
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return x.T if tall else x
+
+
+class Optimizer(torch.optim.AdamW):
+    """AdamW, except that groups marked ``muon`` step along their orthogonalised momentum.
+
+    ``torch.optim.Muon`` takes no convolutions, and works in bf16, which most CPUs only emulate.
+    """
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            if group["muon"]:
+                self._muon_step(group)
+        super().step()
+
+    def _muon_step(self, group: dict[str, Any]) -> None:
+        """Each process orthogonalises its share of the matrices, as that is slow on a CPU."""
+        weights, updates = group["params"], []
+        for index, weight in enumerate(weights):
+            if not self.state[weight]:
+                self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
+            momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.1)
+            if index % comm.get_world_size() == comm.get_rank():
+                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1))
+                updates.append(update * 0.2 * math.sqrt(max(update.shape)))  # as large as AdamW's
+            else:
+                updates.append(torch.zeros_like(weight))
+            weight.grad = None  # so that AdamW passes it over
+        for weight, update in zip(weights, sum_over_processes(updates), strict=True):
+            weight.mul_(1 - group["lr"] * group["weight_decay"])
+            weight.add_(update.reshape(weight.shape), alpha=-group["lr"])
+
+
+def build_optimizer(cfg: CfgNode, model: PBFormer) -> Optimizer:
+    if cfg.SOLVER.OPTIMIZER not in ("AdamW", "Muon"):
+        raise UserError(f"SOLVER.OPTIMIZER is {cfg.SOLVER.OPTIMIZER!r}, not AdamW or Muon")
+    groups = defaultdict(list)
+    for name, module in model.named_modules():
+        dense = isinstance(module, nn.Linear | nn.Conv2d) and not isinstance(module, Output)
+        for weight in module.parameters(recurse=False):
+            matrix = weight.dim() > 1
+            muon = cfg.SOLVER.OPTIMIZER == "Muon" and dense and matrix and weight.shape[1] > 3
+            if weight.requires_grad:
+                groups[name.startswith("backbone.trunk"), matrix, muon].append(weight)
+    return Optimizer(
+        [
+            {"params": weights, "trunk": trunk, "decays": matrix, "muon": muon}
+            for (trunk, matrix, muon), weights in groups.items()
+        ],
+        foreach=True,
+    )
+
+
+def set_rates(optimizer: Optimizer, cfg: CfgNode, iteration: int, progress: float) -> float:
+    """Set the rates from the config alone, so that it wins over whatever a checkpoint restored.
+
+    Args:
+        progress: How much of the run is done, from 0 to 1, by steps or by the clock.
+    """
+    solver = cfg.SOLVER
+    match solver.LR_SCHEDULER_NAME:
+        case "WarmupMultiStepLR":
+            passed = sum(progress >= step / solver.MAX_ITER for step in solver.STEPS)
+            rate = solver.BASE_LR * solver.GAMMA**passed
+        case "WarmupCosineLR":
+            rate = solver.BASE_LR * (1 + math.cos(math.pi * progress)) / 2
+        case "WarmupLinearLR":
+            rate = solver.BASE_LR * (1 - progress)
+        case unknown:
+            raise UserError(f"SOLVER.LR_SCHEDULER_NAME is {unknown!r}, which isn't a schedule")
+    if iteration < solver.WARMUP_ITERS:
+        rate *= solver.WARMUP_FACTOR + (1 - solver.WARMUP_FACTOR) * iteration / solver.WARMUP_ITERS
+    for group in optimizer.param_groups:
+        group["lr"] = rate * (solver.TRUNK_LR_FACTOR if group["trunk"] else 1)
+        group["weight_decay"] = solver.WEIGHT_DECAY * group["decays"]
+    return rate
+
+
+class AveragedWeights:
+    """A copy of a model that follows it slowly. With a decay of 0 it follows at once."""
+
+    def __init__(self, model: PBFormer, decay: float) -> None:
+        self.model = deepcopy(model).eval().requires_grad_(False)
+        self.decay = decay
+        self._ours, self._theirs = (
+            [value for value in m.state_dict().values() if value.is_floating_point()]
+            for m in (self.model, model)
+        )
+
+    def update(self, iteration: int) -> None:
+        decay = min(self.decay, iteration / (iteration + 10))  # forget the random start quickly
+        torch._foreach_lerp_(self._ours, self._theirs, 1 - decay)

@@ -1,0 +1,102 @@
+"""Runs in processes of their own: killed ones, and two under ``torchrun``."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import torch
+
+from projects_pbformer.data import load_dataset
+from projects_pbformer.engine.checkpoints import read_weights
+from projects_pbformer.engine.evaluator import evaluate, figures
+from projects_pbformer.engine.models import load_model, stored_config
+from projects_pbformer.engine.trainer import Trainer
+from tests.models import tiny_config, tiny_options, write_dataset
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "OMP_NUM_THREADS": "1"}
+
+DIES_WHILE_SAVING = """
+import io, os, signal, sys, torch
+from projects_pbformer.cli import main
+
+def save(contents, file, real_save=torch.save):
+    if contents.get("trainer", {}).get("iteration") == 3:
+        whole = io.BytesIO()
+        real_save(contents, whole)
+        file.write(whole.getvalue()[: whole.tell() // 2])
+        file.flush()
+        os.kill(os.getpid(), signal.SIGKILL)
+    real_save(contents, file)
+
+torch.save = save
+main(["train", "--config-file", "fast/mobile.yaml", *sys.argv[1:]])
+"""
+
+ONE_WITHOUT_TEXT = """
+import os, sys, torch
+from projects_pbformer.data import load_dataset
+from projects_pbformer.engine import program, trainer
+from projects_pbformer.engine.evaluator import evaluate, figures
+from projects_pbformer.engine.models import load_model, stored_config
+
+rank, real_loader, real_train = os.environ["RANK"], trainer.build_train_loader, trainer.Trainer.train
+
+def loader(cfg, records, seed):
+    return real_loader(cfg, [r | {"annotations": []} if rank == "1" else r for r in records], seed)
+
+def train(self):
+    real_train(self)
+    cfg = stored_config("mobile")
+    score = evaluate(cfg, load_model(cfg), load_dataset(sys.argv[1]))
+    result = {"weights": self.model.state_dict(), "average": self.average.model.state_dict()}
+    result |= {"score": figures(score), "texts": sum(len(x["instances"]) for x in self.batch)}
+    torch.save(result, self.folder / f"rank{rank}.pt")
+
+trainer.build_train_loader, trainer.Trainer.train = loader, train
+program.main(["--config-file", "fast/mobile.yaml", *sys.argv[2:]])
+"""
+
+
+def test_a_run_killed_in_the_middle_of_a_write_resumes_to_the_end(tiny_dataset, tmp_path):
+    settings = {"DATASETS__TRAIN": (str(tiny_dataset),), "OUTPUT_DIR": str(tmp_path)}
+    options = tiny_options(SOLVER__CHECKPOINT_PERIOD=1, **settings)
+    killed = subprocess.run([sys.executable, "-c", DIES_WHILE_SAVING, *options], env=ENVIRONMENT)
+    assert killed.returncode == -signal.SIGKILL
+    assert len(list(tmp_path.glob(".*.partial"))) == 1
+
+    trainer = Trainer(tiny_config(**settings), resume=True)
+    assert trainer.iter == 2
+    trainer.train()
+    assert read_weights(tmp_path / "checkpoint.pth")["trainer"]["iteration"] == 4
+    assert not list(tmp_path.glob(".*.partial"))
+
+
+def test_reported_two_processes_agree_though_one_has_no_text(pbformer, tiny_dataset, tmp_path):
+    pbformer("synth", "--out", tmp_path / "words", "--count", 5)
+    (tmp_path / "program.py").write_text(ONE_WITHOUT_TEXT)
+    options = tiny_options(
+        DATASETS__TRAIN=(str(tiny_dataset),),
+        DATASETS__TEST=(str(write_dataset(tmp_path / "test", 1)),),
+        SOLVER__IMS_PER_BATCH=4,
+        OUTPUT_DIR=str(tmp_path / "run"),
+    )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
+    torchrun += ["--master-addr", "127.0.0.1", "--master-port", str(port)]
+    command = [*torchrun, tmp_path / "program.py", tmp_path / "words", *options]
+    subprocess.run(command, env=ENVIRONMENT, check=True, timeout=300)
+
+    first, second = (torch.load(tmp_path / f"run/rank{rank}.pt") for rank in (0, 1))
+    assert first["texts"] > 0 == second["texts"]
+    assert any("running_var" in name for name in first["weights"])
+    for part in ("weights", "average"):
+        torch.testing.assert_close(first[part], second[part], rtol=0, atol=0)
+
+    cfg = stored_config("mobile")
+    alone = evaluate(cfg, load_model(cfg), load_dataset(str(tmp_path / "words")))
+    assert alone.matched > 0
+    assert first["score"] == second["score"] == figures(alone)

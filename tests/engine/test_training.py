@@ -1,0 +1,171 @@
+import os
+import signal
+
+import pytest
+import torch
+from detectron2.engine.hooks import CallbackHook
+
+from projects_pbformer import TextDetector, UserError
+from projects_pbformer.engine import trainer as trainer_module
+from projects_pbformer.engine.checkpoints import read_weights
+from projects_pbformer.engine.solver import orthogonalise
+from projects_pbformer.engine.trainer import Trainer
+from projects_pbformer.errors import Interrupted
+from projects_pbformer.scoring import Score
+from tests.models import arches, tiny_config, tiny_options, write_dataset
+
+
+@pytest.fixture
+def settings(tiny_dataset, tmp_path):
+    return {"DATASETS__TRAIN": (str(tiny_dataset),), "OUTPUT_DIR": str(tmp_path / "run")}
+
+
+@pytest.fixture
+def trainer(settings):
+    return lambda resume=False, **changes: Trainer(tiny_config(**settings | changes), resume)
+
+
+@pytest.fixture
+def train_net(pbformer, settings):
+    def run(*flags, config="configs/fast/mobile.yaml", **changes):
+        return pbformer(
+            "train", "--config-file", config, *flags, *tiny_options(**settings | changes)
+        )
+
+    return run
+
+
+def rates(trainer):
+    trainer.train()
+    return {step: rate for rate, step in trainer.storage.history("lr").values()}
+
+
+def before_step(trainer, step, action):
+    trainer.register_hooks([CallbackHook(before_step=lambda t: t.iter + 1 == step and action())])
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_keeps_its_optimiser_its_average_and_its_schedule(trainer, tmp_path, number):
+    whole = rates(trainer(OUTPUT_DIR=str(tmp_path / "whole")))
+    first = trainer(DATALOADER__NUM_WORKERS=1)
+    before_step(first, 3, lambda: os.kill(os.getpid(), number))
+    with pytest.raises(Interrupted) as stop:
+        first.train()
+    assert stop.value.status == 128 + number
+
+    second = trainer(resume=True)
+    assert second.iter == 3
+    assert len(second.optimizer.state) > 50
+    torch.testing.assert_close(*(t.optimizer.state_dict()["state"] for t in (first, second)))
+    torch.testing.assert_close(*(t.model.state_dict() for t in (first, second)))
+    torch.testing.assert_close(*(t.average.model.state_dict() for t in (first, second)))
+    assert rates(second) == {3: whole[3]}
+
+
+def test_reported_resuming_from_4_steps_to_8_at_a_new_rate(trainer):
+    trainer().train()
+    longer = trainer(resume=True, SOLVER__MAX_ITER=8, SOLVER__BASE_LR=0.008)
+    assert rates(longer) == pytest.approx({4: 0.004, 5: 0.003, 6: 0.002, 7: 0.001})
+    assert max(group["lr"] for group in longer.optimizer.param_groups) == pytest.approx(0.001)
+
+
+def test_the_papers_rate_falls_tenfold_at_its_step(settings):
+    cfg = tiny_config("paper/total_text.yaml", SOLVER__STEPS=(3,), **settings)
+    assert rates(Trainer(cfg)) == pytest.approx({0: 1e-4, 1: 1e-4, 2: 1e-4, 3: 1e-5})
+
+
+def test_the_clock_can_end_a_run(trainer):
+    timed = trainer(SOLVER__MAX_ITER=10**9, SOLVER__MAX_MINUTES=1e-6)
+    assert list(rates(timed)) == [0]
+
+
+def test_the_best_weights_and_their_threshold_outlive_a_resume(trainer, monkeypatch):
+    scores = iter([(0.5, 0.3), (0.8, 0.35), (0.6, 0.4), (0.7, 0.45)])
+
+    def scripted(*_):
+        f_measure, threshold = next(scores)
+        return Score(f_measure, f_measure, f_measure, 1, 1, 1, "iou", threshold)
+
+    monkeypatch.setattr(trainer_module, "choose_threshold", scripted)
+    trainer(TEST__EVAL_PERIOD=2).train()
+    resumed = trainer(resume=True, TEST__EVAL_PERIOD=2, SOLVER__MAX_ITER=8)
+    resumed.train()
+    assert read_weights(resumed.folder / "model_best.pth")["f_measure"] == 0.8
+    assert TextDetector(resumed.folder).threshold == 0.35
+
+
+def test_reported_a_nan_names_the_photos_and_leaves_the_checkpoint(trainer):
+    broken = trainer(SOLVER__CHECKPOINT_PERIOD=1)
+    bias = broken.model.head.queries.deltas.bias.data
+    before_step(broken, 3, lambda: bias.fill_(torch.nan))
+    with pytest.raises(UserError, match=r"step 3 .* isn't finite, on .*photo\d\.png"):
+        broken.train()
+    state = read_weights(broken.folder / "checkpoint.pth")["trainer"]
+    assert all(value.isfinite().all() for value in state["weights"].values())
+
+
+def test_training_then_evaluating_through_the_command_line(train_net, tmp_path, tiny_dataset):
+    test_set = (str(write_dataset(tmp_path / "test", 2)),)
+    trained = train_net(DATASETS__TEST=test_set)
+    assert trained.status == 0
+    assert "iou protocol" in trained.out.splitlines()[-1]
+    config = (tmp_path / "run/config.yaml").read_text()
+
+    scored = train_net("--eval-only", "--resume", DATASETS__TEST=test_set, TEST__PROTOCOL="tiou")
+    assert "tiou protocol" in scored.out
+    assert len(next(tmp_path.glob("run/inference/*.jsonl")).read_text().splitlines()) == 2
+    again = train_net(SOLVER__BASE_LR=1.0)
+    assert (again.status, again.err.count("\n")) == (1, 1)
+    assert "holds another run" in again.err
+    assert (tmp_path / "run/config.yaml").read_text() == config
+
+
+@pytest.mark.parametrize(
+    "changes, cause",
+    [
+        ({"DATASETS__TRAIN": ("ctw1500_train",)}, "the dataset ctw1500_train isn't there"),
+        ({"DATASETS__TEST": ("nowhere",)}, "nowhere: neither a registered dataset nor a path"),
+        ({"TEST__PROTOCOL": "best"}, "TEST.PROTOCOL is 'best'"),
+        ({"MODEL__WEIGHTS": "gone.pth"}, "gone.pth: no such file"),
+        ({"MODEL__FUSION__NAME": "BiFPN"}, "'BiFPN', which isn't one of"),
+        ({"SOLVER__RATE": 1}, "Non-existent key: SOLVER.RATE"),
+    ],
+)
+def test_a_mistake_is_one_line_before_the_first_step(train_net, tmp_path, changes, cause):
+    outcome = train_net(**changes)
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert cause in outcome.err
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_photo_that_is_cut_short_fails_before_the_first_step(trainer, tmp_path):
+    photo = write_dataset(tmp_path / "photos") / "photo1.png"
+    photo.write_bytes(photo.read_bytes()[:200])
+    with pytest.raises(UserError, match=r"photo1\.png: damaged or truncated"):
+        trainer(DATASETS__TRAIN=(str(photo.parent),))
+
+
+def test_reported_own_labels_with_4_points_train_and_score(train_net, tmp_path):
+    for split in ("a", "b"):
+        (tmp_path / split).mkdir()
+        for index in range(2):
+            arches(index)[0].save(tmp_path / split / f"img_{index}.jpg")
+            (tmp_path / split / f"gt_img_{index}.txt").write_text("10,10,70,10,70,30,10,30,WORD")
+    outcome = train_net(
+        DATASETS__TRAIN=(str(tmp_path / "a"),), DATASETS__TEST=(str(tmp_path / "b"),)
+    )
+    assert outcome.status == 0
+    assert "2 truths" in outcome.out.splitlines()[-1]
+
+
+def test_the_papers_recipe_trains_on_real_total_text(real_data, tmp_path):
+    cfg = tiny_config("paper/total_text.yaml", DATASETS__TRAIN=("total_text_val",))
+    cfg.merge_from_list(["OUTPUT_DIR", str(tmp_path), "DATASETS.HOLD_OUT", 0.05])
+    assert len(rates(Trainer(cfg))) == 4
+
+
+@pytest.mark.parametrize("shape", [(8, 20), (20, 8)])
+def test_orthogonalising_evens_out_the_singular_values(shape):
+    torch.manual_seed(0)
+    values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.arange(1, shape[1] + 1)))
+    assert 0.6 < values.min() < values.max() < 1.25
