@@ -24,9 +24,10 @@ def needs_torch(purpose: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if error.name not in _TRAINING_MODULES:
+        missing = str(error.name).split(".")[0]
+        if missing not in _TRAINING_MODULES:
             raise
         raise UserError(
-            f"{purpose} needs {error.name}, which isn't installed: run `make setup` in a clone of "
+            f"{purpose} needs {missing}, which isn't installed: run `make setup` in a clone of "
             "the project, or `pip install '.[train]'` there if you have torch and Detectron2"
         ) from None

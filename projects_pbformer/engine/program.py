@@ -4,9 +4,11 @@ import ctypes
 import logging
 import platform
 import re
-import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import product
 from pathlib import Path
 
 import torch
@@ -15,7 +17,6 @@ from detectron2.engine import default_argument_parser, hooks, launch
 from detectron2.utils import comm
 from detectron2.utils.env import seed_all_rng
 from detectron2.utils.events import CommonMetricPrinter, JSONWriter, TensorboardXWriter
-from detectron2.utils.logger import setup_logger
 
 from ..data import load_dataset
 from ..errors import UserError
@@ -65,22 +66,38 @@ def run(cfg: CfgNode, args: Namespace) -> None:
         return
 
     trainer = Trainer(cfg, args.resume)
-    for name in ("detectron2", "projects_pbformer"):
-        setup_logger(cfg.OUTPUT_DIR, comm.get_rank(), name=name, color=sys.stdout.isatty())
-    logger.info(
-        "%d photos to train on, %d held out", len(trainer.train_records), len(trainer.val_records)
-    )
-    if comm.is_main_process():
-        (trainer.folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
-        writers = [
-            CommonMetricPrinter(None if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER),
-            JSONWriter(str(trainer.folder / "metrics.json")),
-            TensorboardXWriter(cfg.OUTPUT_DIR),
-        ]
-        trainer.register_hooks([hooks.PeriodicWriter(writers)])
-    trainer.train()
+    with _reporting(trainer) if comm.is_main_process() else nullcontext():
+        trainer.train()
     if cfg.DATASETS.TEST:
         test(_with_trained_weights(cfg))
+
+
+@contextmanager
+def _reporting(trainer: Trainer) -> Iterator[None]:
+    """Write the config, the metrics and the log. Standard output is kept for results."""
+    cfg, folder = trainer.cfg, trainer.folder
+    (folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
+    writers = [
+        CommonMetricPrinter(None if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER),
+        JSONWriter(str(folder / "metrics.json")),
+        TensorboardXWriter(str(folder)),
+    ]
+    trainer.register_hooks([hooks.PeriodicWriter(writers)])
+
+    handlers = logging.StreamHandler(), logging.FileHandler(folder / "log.txt", encoding="utf-8")
+    routes = list(product(map(logging.getLogger, ("detectron2", "projects_pbformer")), handlers))
+    for source, handler in routes:
+        handler.setFormatter(logging.Formatter("[%(asctime)s] %(message)s", "%m/%d %H:%M:%S"))
+        source.addHandler(handler)
+        source.setLevel(logging.INFO)
+    counts = len(trainer.train_records), len(trainer.val_records), trainer.iter
+    logger.info("%d photos to train on and %d held out; %d steps are done", *counts)
+    try:
+        yield
+    finally:
+        for source, handler in routes:
+            source.removeHandler(handler)
+            handler.close()
 
 
 def test(cfg: CfgNode) -> None:

@@ -98,8 +98,8 @@ class Trainer(TrainerBase):
                     self.after_step()
                     self.iter += 1
                     self._tend(signal_number)
-                self.validate()
                 self.save_checkpoint()
+                self.validate()
                 self._save(FINAL)
             finally:
                 self._batches.close()
@@ -193,7 +193,6 @@ class Trainer(TrainerBase):
                 f"{path}: the config now has another optimiser or frozen part"
             ) from None
         self.iter, self.seconds = state["iteration"], state["seconds"]
-        logger.info("Resuming from %s after %d steps", path, self.iter)
 
     def _check_folder(self, resume: bool) -> bool:
         """Whether there is a checkpoint to go on from. Another run's weights are never lost."""

@@ -1,6 +1,6 @@
 """A backbone is an ImageNet trunk and a fusion of its levels."""
 
-from typing import Self
+from typing import Any, Self
 
 import timm
 from detectron2.config import CfgNode
@@ -35,7 +35,7 @@ class Trunk(nn.Module):
             module.requires_grad_(False)
         self.train()
 
-    def _create(self, pretrained: bool) -> timm.models.FeatureListNet:
+    def _create(self, pretrained: bool) -> Any:
         return timm.create_model(
             self.name, pretrained=pretrained, features_only=True, out_indices=(-3, -2, -1)
         )

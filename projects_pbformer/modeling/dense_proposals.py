@@ -4,6 +4,8 @@ Hungarian matching trains one query for each text, which is why DETR needs so ma
 the cells near a text's centre learn it, on the levels that suit its size, from the first step.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -58,10 +60,10 @@ class DenseProposals(QuerySource):
         if self.training:
             count = self.count * cells * _FINEST_STRIDE**2 // 640**2
             return min(max(count, FEWEST_QUERIES), peaks.shape[1])
-        count = (peaks > FAINTEST_LOGIT).sum(dim=1).max().clamp(min=FEWEST_QUERIES).item()
+        count = cast(int, (peaks > FAINTEST_LOGIT).sum(1).max().clamp(min=FEWEST_QUERIES).item())
         torch._check(count >= FEWEST_QUERIES)  # for torch.export and torch.compile
         torch._check(count <= peaks.shape[1])
-        return count  # type: ignore[return-value]
+        return count
 
     def losses(
         self, proposals: Predictions, pyramid: Pyramid, targets: Targets, criterion: SetCriterion

@@ -86,7 +86,8 @@ class SetCriterion(nn.Module):
     def misfit(self, params: Tensor, sides: Tensor, canvas: Tensor) -> tuple[Tensor, Tensor]:
         """The whole loss of a shape, and its estimated IoU, under the naming that suits it."""
         fit, naming = self.fit_losses(params, sides, canvas).min(dim=-1)
-        sides = torch.where(naming[..., None, None, None] == 0, *sides.unbind(-4))
+        first, second = sides.unbind(-4)
+        sides = torch.where(naming[..., None, None, None] == 0, first, second)
         iou = estimate_iou(self.shape.sample(params), sides)
         return fit + self.overlap_weight * (1 - iou), iou
 

@@ -1,5 +1,7 @@
 """The one meta-architecture. The paper's model, the fast ones and the ablations are its configs."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
@@ -102,12 +104,10 @@ class PBFormer(nn.Module):
         return self.head(Pyramid(list(self.backbone(images).values()), canvas))
 
     def run_network(self, images: Tensor) -> HeadOutput:
-        network = self.network
-        if self.compiled:
-            mode = "reduce-overhead" if images.is_cuda and not self.training else "default"
-            network = torch.compile(network, fullgraph=True, mode=mode)
+        graphs = images.is_cuda and not self.training
+        network = _compiled_network(graphs) if self.compiled else PBFormer.network
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
-            return network(images)
+            return network(self, images)
 
     def answers(self, output: HeadOutput) -> tuple[Tensor, Tensor]:
         """The last layer's (B, Q) scores and (B, Q, 4, K, 2) sides."""
@@ -130,3 +130,9 @@ class PBFormer(nn.Module):
         return torch.stack(
             [F.pad(i, (0, width - i.shape[-1], 0, height - i.shape[-2])) for i in images]
         )
+
+
+@cache
+def _compiled_network(cuda_graphs: bool) -> Callable[[PBFormer, Tensor], HeadOutput]:
+    mode = "reduce-overhead" if cuda_graphs else "default"
+    return torch.compile(PBFormer.network, fullgraph=True, mode=mode)

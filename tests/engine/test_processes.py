@@ -42,7 +42,8 @@ from projects_pbformer.engine import program, trainer
 from projects_pbformer.engine.evaluator import evaluate, figures
 from projects_pbformer.engine.models import load_model, stored_config
 
-rank, real_loader, real_train = os.environ["RANK"], trainer.build_train_loader, trainer.Trainer.train
+rank = os.environ["RANK"]
+real_loader, real_train = trainer.build_train_loader, trainer.Trainer.train
 
 def loader(cfg, records, seed):
     return real_loader(cfg, [r | {"annotations": []} if rank == "1" else r for r in records], seed)

@@ -154,3 +154,14 @@ def test_only_the_matcher_waits_for_the_device(name, meta, monkeypatch):
     monkeypatch.setattr("projects_pbformer.modeling.losses.hungarian_match", match)
     losses = build_model(tiny_config(name)).to(meta)([example(0), example(1, texts=1)])
     assert {loss.device.type for loss in losses.values()} == {"meta"}
+
+
+def test_the_manuals_example_adds_a_fusion_and_a_shape():
+    page = (CONFIGS.parent / "docs/paper.md").read_text(encoding="utf-8")
+    names = {}
+    exec(page.split("```python\n")[1].split("```")[0], names)
+    model, batch = names["model"].cpu(), [example(0), example(1)]
+    sum(model(batch).values()).backward()
+    model.threshold = 0
+    assert {len(polygon) for polygon in predict(model, batch)[0].pred_polygons} <= {4, 5, 6}
+    assert model.head.shape.size == 8

@@ -1,0 +1,24 @@
+# For one GPU, and small enough to ship: under 7M parameters. Untrained, and untested on a GPU.
+_BASE_: mobile.yaml
+MODEL:
+  BACKBONE: {FREEZE_AT: 0}
+  TRUNK: {NAME: efficientnet_b0.ra_in1k}
+  FUSION: {WIDTH: 128}
+  PB_HEAD: {DECODER_LAYERS: 3}
+INPUT:
+  MIN_SIZE_TEST: 896
+  MAX_SIZE_TEST: 896
+  CROPS: {SIZES: [512, 512, 704], SYNTHETIC: 0.15, PASTED: 0.2}
+DATALOADER:
+  NUM_WORKERS: 14
+SOLVER:
+  AMP: {ENABLED: true}  # bf16
+  IMS_PER_BATCH: 32
+  WARMUP_ITERS: 200
+  MAX_ITER: 20000
+  MAX_MINUTES: 55.0
+  AVERAGE_DECAY: 0.999
+  CHECKPOINT_PERIOD: 1000
+TEST:
+  EVAL_PERIOD: 2000
+OUTPUT_DIR: output/base
