@@ -6,11 +6,12 @@ python benchmarks/reading.py datasets/total_text/txt_format/Test
 import argparse
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
+from common import as_labels, photos
+
+from projects_pbformer import TextDetector
 from projects_pbformer.geometry import Points
-from projects_pbformer.images import Pixels, read_photo, to_viewed
-from projects_pbformer.labels import Frame, Label, read_labels
+from projects_pbformer.images import Pixels
 from projects_pbformer.runtime.recogniser import Recogniser
 from projects_pbformer.scoring import match
 
@@ -19,28 +20,15 @@ def plain(text: str) -> str:
     return "".join(letter for letter in text.casefold() if letter.isalnum())
 
 
-def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
-    """Each photo, with its labels in the viewed frame."""
-    for image in read_labels(labels).require_intact().images:
-        if image.path is None:
-            raise SystemExit(f"{labels}: found no photo for {image.name}")
-        photo = read_photo(image.path)
-        orientation = photo.orientation if image.frame is Frame.STORED else 1
-        frame = (orientation, photo.rgb.shape[1], photo.rgb.shape[0])
-        yield photo.rgb, [replace(t, polygon=to_viewed(t.polygon, *frame)) for t in image.labels]
-
-
 def true_words(labels: str) -> Iterator[tuple[Pixels, Points, str]]:
     for rgb, truths in photos(labels):
         yield from ((rgb, truth.polygon, truth.text) for truth in truths if truth.usable)
 
 
 def matched_words(labels: str, model: str) -> Iterator[tuple[Pixels, Points, str]]:
-    from projects_pbformer import TextDetector
-
     detector = TextDetector(model)
     for rgb, truths in photos(labels):
-        found = [Label(text.polygon, score=text.score) for text in detector.detect_rgb(rgb)]
+        found = as_labels(detector.detect_rgb(rgb))
         for truth, detection in match(truths, found).hits.items():
             yield rgb, found[detection].polygon, truths[truth].text
 

@@ -1,0 +1,23 @@
+"""What the benchmarks share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from projects_pbformer.images import Pixels, read_photo, to_viewed
+from projects_pbformer.labels import Frame, Label, read_labels
+from projects_pbformer.runtime.results import Text
+
+
+def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
+    """Each photo, with its labels in the viewed frame."""
+    for image in read_labels(labels).require_intact().images:
+        if image.path is None:
+            raise SystemExit(f"{labels}: found no photo for {image.name}")
+        photo = read_photo(image.path)
+        orientation = photo.orientation if image.frame is Frame.STORED else 1
+        frame = (orientation, photo.rgb.shape[1], photo.rgb.shape[0])
+        yield photo.rgb, [replace(t, polygon=to_viewed(t.polygon, *frame)) for t in image.labels]
+
+
+def as_labels(texts: Iterable[Text]) -> list[Label]:
+    return [Label(text.polygon, score=text.score) for text in texts]
