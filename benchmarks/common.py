@@ -1,7 +1,9 @@
 """What the benchmarks share."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from resource import struct_rusage
 
 from projects_pbformer.images import Pixels, read_photo, to_viewed
 from projects_pbformer.labels import Frame, Label, read_labels
@@ -21,3 +23,8 @@ def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
 
 def as_labels(texts: Iterable[Text]) -> list[Label]:
     return [Label(text.polygon, score=text.score) for text in texts]
+
+
+def megabytes(usage: struct_rusage) -> float:
+    """A process's peak memory, which macOS counts in bytes and Linux in kilobytes."""
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

@@ -15,7 +15,7 @@ from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
-from common import as_labels, photos
+from common import as_labels, megabytes, photos
 
 from projects_pbformer import TextDetector
 from projects_pbformer.images import Pixels
@@ -24,10 +24,19 @@ from projects_pbformer.scoring import score
 
 Detect = Callable[[Pixels], list[Label]]
 
+THEIR_SHORT_SIDE = 736  # RapidOCR enlarges a photo to this, and shrinks none under 2,000 pixels
+
 
 def ours(args: argparse.Namespace, size: int | None) -> Detect:
-    detector = TextDetector(args.model, size=size, device=args.device)
-    return lambda rgb: as_labels(detector.detect_rgb(rgb))
+    """At a long side of ``size``, at our own if that is None, or at theirs if it is 0."""
+    detector = TextDetector(args.model, size=size or None, device=args.device)
+
+    def detect(rgb: Pixels) -> list[Label]:
+        if size == 0:
+            detector.limits = max(THEIR_SHORT_SIDE, min(rgb.shape[:2])), sys.maxsize
+        return as_labels(detector.detect_rgb(rgb))
+
+    return detect
 
 
 def theirs(args: argparse.Namespace, size: int | None) -> Detect:
@@ -42,19 +51,17 @@ def theirs(args: argparse.Namespace, size: int | None) -> Detect:
     ocr = RapidOCR(params=settings)
     ocr(np.zeros((64, 64, 3), np.uint8), use_cls=False, use_rec=False)  # loads the detector
     detector: Any = ocr.text_det
+    assert (detector.limit_type, detector.limit_side_len) == ("min", THEIR_SHORT_SIDE)
 
     def detect(bgr: Pixels) -> list[Label]:
-        if size:  # to this long side, up or down, just as ours
-            detector.limit_type = "max" if max(bgr.shape) >= size else "min"
-            detector.limit_side_len = size * (1 if max(bgr.shape) >= size else aspect(bgr))
+        if size:  # it shrinks by the long side, and enlarges by the short one
+            short, long = sorted(bgr.shape[:2])
+            limit = ("max", size) if long >= size else ("min", size * short / long)
+            detector.limit_type, detector.limit_side_len = limit
         boxes = detector(bgr).boxes
         return [] if boxes is None else [Label(box.astype(float)) for box in boxes]
 
     return detect
-
-
-def aspect(image: Pixels) -> float:
-    return min(image.shape[:2]) / max(image.shape[:2])
 
 
 def measure(name: str, size: int | None, args: argparse.Namespace) -> tuple[float, float, str]:
@@ -66,27 +73,29 @@ def measure(name: str, size: int | None, args: argparse.Namespace) -> tuple[floa
         start = time.perf_counter()
         pairs.append((truths, detect(image)))
         seconds += time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
-    scores = " | ".join(
-        f"{score(pairs, protocol).f_measure:.3f}" for protocol in ("iou", "deteval")
-    )
-    return 1000 * seconds / len(pairs), peak, scores
+    peak = megabytes(resource.getrusage(resource.RUSAGE_SELF))
+    scores = (f"{score(pairs, protocol).f_measure:.3f}" for protocol in ("iou", "deteval"))
+    return 1000 * seconds / len(pairs), peak, " | ".join(scores)
 
 
 def compare(args: argparse.Namespace) -> None:
-    size = TextDetector(args.model).limits[1]
-    print("| Detector | Long side | ms a photo | Times ours | Peak MB | F, IoU | F, DetEval |")
-    print("|---|---|---:|---:|---:|---:|---:|")
+    print("| Detector | Input size | ms a photo | Peak MB | F, IoU | F, DetEval |")
+    print("|---|---|---:|---:|---:|---:|")
     times = []
-    for name, side in [("PBFormer", size), ("PP-OCRv6 small", None), ("PP-OCRv6 small", size)]:
+    for name, rule, size in [
+        ("PBFormer", "ours", None),
+        ("PP-OCRv6 small", "ours", TextDetector(args.model).limits[1]),
+        ("PBFormer", "theirs", 0),
+        ("PP-OCRv6 small", "theirs", None),
+    ]:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            asked = None if name == "PBFormer" else side
-            milliseconds, peak, scores = process.submit(measure, name, asked, args).result()
+            milliseconds, peak, scores = process.submit(measure, name, size, args).result()
         times.append(milliseconds)
-        timing = f"{milliseconds:.0f} | {milliseconds / times[0]:.1f} | {peak:.0f}"
-        print(f"| {name} | {side or 'its default'} | {timing} | {scores} |", flush=True)
+        print(f"| {name} | {rule} | {milliseconds:.0f} | {peak:.0f} | {scores} |", flush=True)
+    print(f"Each at its defaults, we are {times[3] / times[0]:.2f} times as fast;", end=" ")
+    print(
+        f"both at their size, {times[3] / times[2]:.2f}; both at ours, {times[1] / times[0]:.2f}."
+    )
     print("PP-OCRv6 finds lines, so its F on labels of words says little. DetEval forgives more.")
 
 

@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from common import megabytes
 from PIL import Image
 
 from projects_pbformer import TextDetector, model_zoo
@@ -34,7 +35,7 @@ def run(*command: object) -> tuple[float, float]:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - start, megabytes(usage)
 
 
 def main() -> None:

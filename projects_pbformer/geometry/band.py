@@ -44,7 +44,7 @@ def _fitting_matrix(order: int, points: int) -> NDArray[np.float64]:
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """Four polynomials of one order.
+    """Four polynomials of one order. With leading axes, many bands at once.
 
     Attributes:
         curves: (4, order + 3). A row is ``x0, y0, x1, y1`` and ``order - 1`` bulges. The first
@@ -56,41 +56,42 @@ class Band:
 
     @property
     def order(self) -> int:
-        return self.curves.shape[1] - 3
+        return self.curves.shape[-1] - 3
 
     @classmethod
     def fit(cls, sides: Points, order: int = 2) -> Self:
         """The band whose sampled points are nearest to (4, K, 2) ``sides``, by least squares."""
-        matrix = _fitting_matrix(order, sides.shape[1])
-        return cls((matrix @ sides.reshape(4, -1, 1))[..., 0])
+        matrix = _fitting_matrix(order, sides.shape[-2])
+        return cls((matrix @ sides.reshape(*sides.shape[:-2], matrix.shape[-1], 1))[..., 0])
 
     def sample(self, points: int = 24) -> Points:
         """Eq. 6: (4, points, 2), evenly spaced over each curve's domain."""
-        return np.einsum("skap,sp->ska", sampling_matrix(self.order, points), self.curves)
+        return np.einsum("skap,...sp->...ska", sampling_matrix(self.order, points), self.curves)
 
     def coefficients(self) -> NDArray[np.float64]:
         """Eq. 3's tuple: for each side, coefficients from the highest power down, then e0 <= e1.
 
         A side that is parallel to its value's axis is no function. It becomes a very steep line.
         """
-        rows = []
-        for points, free in zip(self.sample(self.order + 1), FREE_AXIS, strict=True):
-            x, y = points[:, free], points[:, 1 - free]
-            row = np.zeros(self.order + 1)
-            if abs(x[-1] - x[0]) >= _NARROWEST_CURVE:
-                # Solve on 0..1, where it is well conditioned, then substitute t = (x - x0) / width.
-                t = np.array([1, -x[0]]) / (x[-1] - x[0])
-                nodes = np.vander(np.linspace(0, 1, self.order + 1))
-                for coefficient in np.linalg.solve(nodes, y):
-                    row = np.convolve(row, t)[1:]
-                    row[-1] += coefficient
-            else:
-                if abs(x[-1] - x[0]) < _NARROWEST_LINE:
-                    x[-1] = x[0] + np.copysign(_NARROWEST_LINE, 0.5 - x[0])
-                row[-2] = (y[-1] - y[0]) / (x[-1] - x[0])
-                row[-1] = y[0] - row[-2] * x[0]
-            rows.append([*row, *sorted((x[0], x[-1]))])
-        return np.ravel(rows)
+        points = self.sample(self.order + 1)
+        points[..., 2:, :, :] = points[..., 2:, :, ::-1]  # now every side is y = f(x)
+        e0, e1, y = points[..., :1, 0], points[..., -1:, 0], points[..., 1]
+        e1 = np.where(
+            abs(e1 - e0) < _NARROWEST_LINE, e0 + np.copysign(_NARROWEST_LINE, 0.5 - e0), e1
+        )
+
+        # Solve for t in 0..1, where it is well conditioned.
+        in_t = y @ np.linalg.inv(np.vander(np.linspace(0, 1, self.order + 1))).T
+        line = np.zeros_like(in_t)
+        line[..., -2], line[..., -1] = y[..., -1] - y[..., 0], y[..., 0]
+        in_t = np.where(abs(e1 - e0) < _NARROWEST_CURVE, line, in_t)
+        # Substitute t = (x - e0) / (e1 - e0) by Horner's rule. Rolling multiplies by x.
+        in_x = np.zeros_like(in_t)
+        for power in range(self.order + 1):
+            in_x = (np.roll(in_x, -1, axis=-1) - e0 * in_x) / (e1 - e0)
+            in_x[..., -1] += in_t[..., power]
+        rows = np.concatenate([in_x, np.minimum(e0, e1), np.maximum(e0, e1)], axis=-1)
+        return rows.reshape(*rows.shape[:-2], 4 * rows.shape[-1])
 
     @classmethod
     def from_coefficients(cls, theta: ArrayLike) -> Self:

@@ -23,7 +23,7 @@ def region(polygon: Points) -> shapely.Geometry:
     """All that a polygon encloses, as valid geometry: both lobes of a bow tie, none of a line."""
     if len(polygon) < 3:
         return shapely.Polygon()
-    shape = shapely.Polygon(polygon)
+    shape = shapely.polygons(polygon)
     if shape.is_valid:
         return shape
     return shapely.make_valid(shape, method="structure", keep_collapsed=False)
@@ -37,9 +37,9 @@ def valid_outline(polygon: Points, tolerance: float = 0.0) -> Points:
     shape = region(polygon)
     if shape.is_empty:
         return np.empty((0, 2))
-    largest = max(shapely.get_parts(shape), key=shapely.area)
-    rim = shapely.Polygon(largest.exterior).simplify(tolerance).exterior
-    return clockwise(shapely.get_coordinates(rim)[:-1])
+    if not isinstance(shape, shapely.Polygon) or shape.interiors:
+        shape = shapely.Polygon(max(shapely.get_parts(shape), key=shapely.area).exterior)
+    return clockwise(shapely.get_coordinates(shape.simplify(tolerance))[:-1])
 
 
 def iou(first: Points, second: Points) -> float:

@@ -45,15 +45,25 @@ class DenseProposals(QuerySource):
         tokens = torch.cat([level.flatten(1, 2) for level in maps], dim=1)
         logits = flatten(scores)[..., 0]
 
-        log_size, deltas = self.deltas(tokens).split([2, self.shape.size], dim=-1)
-        sizes = _CELLS_ACROSS * _strides(pyramid)[:, None] * log_size.clamp(-4, 4).exp()
-        params = self.shape.place(pyramid.unit_centres() * pyramid.canvas, sizes, deltas)
-
         tops = flatten([F.max_pool2d(level.detach(), 3, 1, padding=1) for level in scores])[..., 0]
         peaks = torch.where(logits >= tops, logits, logits.clamp(max=FAINTEST_LOGIT) - 5).detach()
         best_logits, best = peaks.topk(self._query_count(peaks, pyramid))
-        guess = Predictions(best_logits, take(params, best).detach())
-        return Queries(take(tokens, best), guess, proposals=Predictions(logits, params))
+
+        centres, strides = pyramid.unit_centres() * pyramid.canvas, _strides(pyramid)
+        content = take(tokens, best)
+        guess = Predictions(
+            best_logits, self._shapes(content, centres[best], strides[best]).detach()
+        )
+        if not self.training:
+            return Queries(content, guess)
+        proposals = Predictions(logits, self._shapes(tokens, centres, strides))
+        return Queries(content, guess, proposals=proposals)
+
+    def _shapes(self, tokens: Tensor, centres: Tensor, strides: Tensor) -> Tensor:
+        """A shape is predicted relative to its cell, and in units of its own width and height."""
+        log_size, deltas = self.deltas(tokens).split([2, self.shape.size], dim=-1)
+        sizes = _CELLS_ACROSS * strides[..., None] * log_size.clamp(-4, 4).exp()
+        return self.shape.place(centres, sizes, deltas)
 
     def _query_count(self, peaks: Tensor, pyramid: Pyramid) -> int:
         cells = pyramid.maps[0].shape[2] * pyramid.maps[0].shape[3]

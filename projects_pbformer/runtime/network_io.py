@@ -80,16 +80,15 @@ def to_texts(
     scores, unit_sides = scores[kept], sides[kept].astype(np.float64) / network_size
     rings = join_sides(unit_sides * photo_size).clip(0, photo_size)
     tolerance = _OUTLINE_TOLERANCE * photo_size[0] / network_size[0]
-    texts = []
-    for index in np.argsort(-scores, kind="stable"):
-        polygon = valid_outline(rings[index], tolerance)
-        if len(polygon):
-            band = _unit_band(unit_sides[index], band_order) if band_order else None
-            texts.append(Text(float(scores[index]), polygon, band))
-    return texts
+    bands = _unit_bands(unit_sides, band_order) if band_order else [None] * len(scores)
+    texts = [
+        Text(float(scores[index]), valid_outline(rings[index], tolerance), bands[index])
+        for index in np.argsort(-scores, kind="stable")
+    ]
+    return [text for text in texts if len(text.polygon)]
 
 
-def _unit_band(sides: Points, order: int) -> NDArray[np.float64]:
+def _unit_bands(sides: Points, order: int) -> NDArray[np.float64]:
     curves = Band.fit(sides, order).curves
-    curves[:, :4] = curves[:, :4].clip(0, 1)  # Eq. 3's domains lie within the image
+    curves[..., :4] = curves[..., :4].clip(0, 1)  # Eq. 3's domains lie within the image
     return Band(curves).coefficients()
