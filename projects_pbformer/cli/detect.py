@@ -39,6 +39,9 @@ def command(
     labelme: Annotated[bool, Option("--labelme", help="Save LabelMe files to correct.")] = False,
     read: Annotated[bool, Option("--read", help="Read each text. Needs the read extra.")] = False,
     characters: Annotated[bool, Option("--characters", help="Find each character.")] = False,
+    alphabet: Annotated[
+        Path | None, Option(help="A character model of your own. Implies --characters.")
+    ] = None,
 ) -> None:
     """Find the text in photos, and print one line of JSON for each photo."""
     from ..detector import TextDetector
@@ -47,7 +50,8 @@ def command(
 
     if out != DEFAULT_OUT and not (draw or crops or labelme):
         _tell(f"note: nothing is written in {out} without --draw, --crops or --labelme")
-    job = _plan(inputs, out, draw, crops, labelme, read, characters)
+    characters = characters or alphabet is not None
+    job = _plan(inputs, out, draw, crops, labelme, read, characters, alphabet)
     detector = TextDetector(model, threshold, size, device)
 
     failed = False
@@ -78,6 +82,7 @@ def _plan(
     labelme: bool,
     read: bool,
     characters: bool,
+    alphabet: Path | None,
 ) -> "Job":
     from ..runtime.job import Job
     from ..runtime.labelme import LabelMeFolder
@@ -94,7 +99,7 @@ def _plan(
         crops=PictureFolder(out / "crops", inputs) if crops else None,
         labelme=LabelMeFolder(out / "labelme") if labelme else None,
         read=Recogniser() if read else None,
-        find_characters=CharacterFinder() if characters else None,
+        find_characters=CharacterFinder(alphabet) if characters else None,
     )
 
 

@@ -182,15 +182,19 @@ def test_reading_without_the_extra_says_what_to_install(pbformer, monkeypatch):
     assert "pip install" in outcome.err
 
 
-def test_characters_are_printed(pbformer, monkeypatch):
-    def find(rgb, polygon):
-        return [Character("A", 1.0, polygon, [polygon])]
+@pytest.mark.parametrize(
+    ("options", "model"), [(["--characters"], "None"), (["--alphabet", "greek.npz"], "greek.npz")]
+)
+def test_characters_are_printed(pbformer, monkeypatch, options, model):
+    def finder(path):
+        return lambda rgb, polygon: [Character(str(path), 1.0, polygon, [polygon])]
 
-    finders = SimpleNamespace(CharacterFinder=lambda: find)
+    finders = SimpleNamespace(CharacterFinder=finder)
     monkeypatch.setitem(sys.modules, "projects_pbformer.characters", finders)
     photo("a.png")
-    (line,) = lines(pbformer("detect", "a.png", "--characters"))
-    assert line["texts"][0]["characters"][0]["parts"] == [WORD.tolist()]
+    (line,) = lines(pbformer("detect", "a.png", *options))
+    (character,) = line["texts"][0]["characters"]
+    assert (character["label"], character["parts"]) == (model, [WORD.tolist()])
 
 
 def test_a_terminal_gets_progress_and_the_results_stay_clean(pbformer, monkeypatch):
