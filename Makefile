@@ -27,6 +27,7 @@ figures: setup
 	$(MAKE) demo && cp output/demo/drawn/sample.jpg docs/images/demo.jpg
 	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Test
 	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Test --model $(MOBILE)/model.pth
+	$(BIN)/python benchmarks/errors.py $(LABELS)/Val
 	$(BIN)/python benchmarks/robustness.py $(LABELS)/Val
 	$(BIN)/python benchmarks/speed.py $(LABELS)/Test
 	$(BIN)/python benchmarks/speed.py --paper

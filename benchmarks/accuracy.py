@@ -6,13 +6,10 @@ python benchmarks/accuracy.py datasets/total_text/txt_format/Test
 import argparse
 from collections import Counter
 
-from common import as_labels, photos
+from common import as_labels, kinds, photos
 
 from projects_pbformer import TextDetector
-from projects_pbformer.scoring import curvature, match, relative_size, score
-
-LARGE, SMALL = 0.4, 0.05  # shares of the photo's long side
-CURVED = 20  # degrees
+from projects_pbformer.scoring import match, score
 
 
 def main() -> None:
@@ -31,12 +28,9 @@ def main() -> None:
         pairs.append((truths, detections))
         matching = match(truths, detections)
         for index in [*matching.hits, *matching.misses]:
-            polygon = truths[index].polygon
-            size = relative_size(polygon, rgb.shape[1], rgb.shape[0])
-            kinds = ["curved" if curvature(polygon) >= CURVED else "straight"]
-            kinds += ["large"] * (size > LARGE) + ["small"] * (size < SMALL)
-            total.update(kinds)
-            found.update(kinds * (index in matching.hits))
+            its_kinds = kinds(truths[index].polygon, rgb)
+            total.update(its_kinds)
+            found.update(its_kinds * (index in matching.hits))
 
     for protocol in ("iou", "tiou", "deteval"):
         print(score(pairs, protocol, detector.threshold))

@@ -5,9 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from resource import struct_rusage
 
+import numpy as np
+
+from projects_pbformer.geometry import Points
 from projects_pbformer.images import Pixels, read_photo, to_viewed
 from projects_pbformer.labels import Frame, Label, read_labels
 from projects_pbformer.runtime.results import Text
+from projects_pbformer.scoring import curvature, relative_size
+
+LARGE, SMALL = 0.4, 0.05  # shares of the photo's long side
+CURVED = 20  # degrees
+VERTICAL = 1.5  # times as tall as wide
 
 
 def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
@@ -23,6 +31,14 @@ def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
 
 def as_labels(texts: Iterable[Text]) -> list[Label]:
     return [Label(text.polygon, score=text.score) for text in texts]
+
+
+def kinds(polygon: Points, rgb: Pixels) -> list[str]:
+    """Which of small, large, curved, straight and vertical a word is."""
+    size, (width, height) = relative_size(polygon, *rgb.shape[1::-1]), np.ptp(polygon, axis=0)
+    tests = {"small": size < SMALL, "large": size > LARGE, "vertical": height > VERTICAL * width}
+    bend = "curved" if curvature(polygon) >= CURVED else "straight"
+    return [bend, *(kind for kind, holds in tests.items() if holds)]
 
 
 def megabytes(usage: struct_rusage) -> float:
