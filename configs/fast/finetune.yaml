@@ -1,4 +1,5 @@
 # What `pbformer finetune` lays over the config of the model that it starts from.
+VERSION: 2
 INPUT:
   # Rendered words would contradict a user's labels of whole lines.
   CROPS: {SIZES: [448, 448, 640], ZOOM: [0.6, 1.4], SYNTHETIC: 0.0, PASTED: 0.0}

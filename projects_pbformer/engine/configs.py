@@ -54,7 +54,9 @@ def dump_changes(cfg: CfgNode) -> str:
     portable = cfg.clone()
     portable.defrost()
     portable.MODEL.DEVICE = best_device()
-    return yaml.safe_dump(_changes(portable, default_config()), default_flow_style=None, width=100)
+    changes = _changes(portable, default_config())
+    changes["VERSION"] = cfg.VERSION  # Detectron2 warns of a file without one
+    return yaml.safe_dump(changes, default_flow_style=None, width=100)
 
 
 def parse_changes(text: str) -> CfgNode:

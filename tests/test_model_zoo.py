@@ -1,0 +1,144 @@
+"""The shipped model, through every way in."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+import torch
+from detectron2.engine import DefaultPredictor
+from PIL import Image
+
+from projects_pbformer import TextDetector, UserError, model_zoo
+from projects_pbformer.engine.checkpoints import read_weights
+from projects_pbformer.engine.configs import load_config
+from projects_pbformer.geometry import Band, iou, join_sides
+from projects_pbformer.images import read_photo
+from projects_pbformer.scoring import curvature
+
+SAMPLE = Path(__file__).parents[1] / "docs/images/sample.jpg"
+MOBILE = model_zoo.ROOT / "mobile"
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return TextDetector()
+
+
+def by_score(texts):
+    return sorted(texts, key=lambda text: -text.score)
+
+
+def test_the_sample_has_curved_words_whose_bands_are_their_outlines(detector):
+    texts = detector(SAMPLE)
+    assert len(texts) >= 6
+    assert sum(curvature(text.polygon) > 20 for text in texts) >= 2
+    for text in texts:
+        sides = Band.from_coefficients(text.band).sample() * Image.open(SAMPLE).size
+        assert iou(join_sides(sides), text.polygon) > 0.97
+
+
+def test_reported_without_cuda_the_default_predictor_agrees_with_the_exported_model(detector):
+    bgr = cv2.imread(str(SAMPLE))
+    instances = DefaultPredictor(model_zoo.get_config("mobile"))(bgr)["instances"].to("cpu")
+    texts = by_score(detector(bgr))
+    assert instances.pred_bands.shape == (len(texts), 20)
+    np.testing.assert_allclose(instances.scores, [text.score for text in texts], atol=0.02)
+    for polygon in instances.pred_polygons:
+        assert max(iou(polygon, text.polygon) for text in texts) > 0.97
+
+
+def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
+    original = TextDetector(MOBILE / "model.pth", device="cpu").network
+    assert detector.network.settings == original.settings
+    for size in [(16, 16), (320, 224), (512, 704)]:
+        rgb = np.asarray(Image.open(SAMPLE).resize(size))
+        (scores, sides), (true_scores, true_sides) = detector.network(rgb), original(rgb)
+        assert abs(scores.max() - true_scores.max()) < 0.02
+        for index in np.flatnonzero(true_scores > 0.5):
+            distances = np.abs(sides - true_sides[index]).max(axis=(1, 2, 3))
+            assert distances.min() < 0.5
+            assert abs(scores[distances.argmin()] - true_scores[index]) < 0.02
+
+
+def test_the_shipped_files_are_small_and_match_the_recipe():
+    assert all(file.stat().st_size < 15e6 for file in MOBILE.iterdir())
+    assert read_weights(MOBILE / "model.pth")["config"] == (MOBILE / "config.yaml").read_text()
+    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile.yaml")
+    recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
+    assert (shipped.MODEL, shipped.INPUT) == (recipe.MODEL, recipe.INPUT)
+
+
+@pytest.mark.parametrize("shape", [(16, 16), (1, 1), (3, 2000), (480, 640)])
+def test_a_blank_image_of_any_shape_has_no_text(detector, shape):
+    assert detector(np.full((*shape, 3), 255, np.uint8)) == []
+
+
+def test_there_is_no_cap_on_the_number_of_texts(detector):
+    tile = np.asarray(Image.open(SAMPLE).resize((480, 320)))
+    alone = len(TextDetector(size=480).detect_rgb(tile))
+    assert (
+        len(TextDetector(size=3360).detect_rgb(np.tile(tile, (7, 7, 1)))) > 0.8 * 49 * alone > 200
+    )
+
+
+def test_detecting_imports_no_torch():
+    check = "import sys; from projects_pbformer import TextDetector; "
+    check += "assert TextDetector()(sys.argv[1]) and 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check, SAMPLE], check=True)
+
+
+def test_reported_a_missing_import_says_what_to_install(tmp_path):
+    program = "import sys; sys.modules['detectron2'] = sys.modules['torch'] = None; "
+    program += "from projects_pbformer.cli import main; main()"
+    run = subprocess.run([sys.executable, "-c", program, "train"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert "make setup" in run.stderr
+
+
+def test_weights_that_are_absent_damaged_or_misfit_are_refused(pbformer, tmp_path):
+    def refusal(model):
+        outcome = pbformer("detect", SAMPLE, "--model", model)
+        assert (outcome.status, outcome.out, outcome.err.count("\n")) == (1, "", 1)
+        return outcome.err
+
+    assert "nor one of mobile" in refusal("mobil")
+    assert "holds none of" in refusal(tmp_path)
+    for name in ("model.pth", "model.onnx"):
+        (tmp_path / name).write_bytes((MOBILE / name).read_bytes()[:100_000])
+        assert f"{name}: not a" in refusal(tmp_path / name)
+
+    shutil.copy(MOBILE / "config.yaml", tmp_path)
+    contents = read_weights(MOBILE / "model.pth")
+    del contents["model"]["head.queries.score.bias"]
+    torch.save(contents, tmp_path / "model.pth")
+    assert "head.queries.score.bias is missing" in refusal(tmp_path / "model.pth")
+    with pytest.raises(UserError, match="don't fit the config"):
+        model_zoo.get_config(tmp_path)
+    outcome = pbformer("train", "--config-file", "fast/mobile.yaml", "--eval-only")
+    assert "MODEL.WEIGHTS is empty" in outcome.err
+
+
+def test_evaluating_and_detecting_agree_on_real_photos(pbformer, real_data, tmp_path):
+    for folder in ("photos", "labels"):
+        (tmp_path / folder).mkdir()
+    for name in ("img651", "img1", "img2", "img3", "img621"):  # the first has an EXIF turn
+        shutil.copy(real_data / f"total_text/Images/Test/{name}.jpg", tmp_path / "photos")
+        shutil.copy(
+            real_data / f"total_text/txt_format/Test/poly_gt_{name}.txt", tmp_path / "labels"
+        )
+    assert read_photo(tmp_path / "photos/img651.jpg").orientation == 6
+    (tmp_path / "found.jsonl").write_text(pbformer("detect", tmp_path / "photos").out)
+    scored = json.loads(
+        pbformer("score", tmp_path / "labels", tmp_path / "found.jsonl", "--json").out
+    )
+
+    dataset = [[str(tmp_path / "labels"), str(tmp_path / "photos")]]
+    options = ["MODEL.WEIGHTS", "mobile", "DATASETS.TEST", dataset, "OUTPUT_DIR", tmp_path]
+    evaluated = pbformer("train", "--config-file", "fast/mobile.yaml", "--eval-only", *options)
+    assert scored["matched"] > scored["truths"] / 2
+    assert f"{scored['matched']} matched, {scored['truths']} truths" in evaluated.out
