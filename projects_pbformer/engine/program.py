@@ -84,7 +84,8 @@ def _reporting(trainer: Trainer) -> Iterator[None]:
     ]
     trainer.register_hooks([hooks.PeriodicWriter(writers)])
 
-    handlers = logging.StreamHandler(), logging.FileHandler(folder / "log.txt", encoding="utf-8")
+    log_file = logging.FileHandler(folder / "log.txt", encoding="utf-8")
+    handlers: list[logging.Handler] = [logging.StreamHandler(), log_file]
     routes = list(product(map(logging.getLogger, ("detectron2", "projects_pbformer")), handlers))
     for source, handler in routes:
         handler.setFormatter(logging.Formatter("[%(asctime)s] %(message)s", "%m/%d %H:%M:%S"))
