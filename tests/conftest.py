@@ -1,4 +1,5 @@
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,8 @@ def pbformer(capsys):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stopped:
             main([str(argument) for argument in arguments])
+        if torch := sys.modules.get("torch"):
+            torch.set_flush_denormal(False)  # training turns it on, and Hypothesis refuses that
         return Outcome(stopped.value.code, *capsys.readouterr())
 
     return run
