@@ -99,6 +99,8 @@ def _add_data(cfg: CfgNode) -> None:
     crops.ZOOM = (0.6, 1.6)
     # The share of crops that are turned by any angle. The others tilt by a few degrees.
     crops.TURNED = 0.1
+    # The share of the largest crops that are zoomed until the photo's longest text fills them.
+    crops.CLOSE_UP = 0.0
     # A text that loses more than this share of its area to the crop becomes an ignored region.
     crops.MOST_CUT = 0.15
     # The share of crops that `pbformer synth` renders, and of real ones that it adds words to.

@@ -20,6 +20,7 @@ from .augmentation import WarpTransform, random_colours, random_view
 from .datasets import Record, to_labels
 
 _THINNEST = 2.5  # pixels; a text that a crop shows thinner than this is ignored
+_CLOSEST = 4.0  # crop pixels for each photo pixel, in a close-up whose text still fits
 
 
 def _tensor(rgb: Pixels) -> torch.Tensor:
@@ -54,6 +55,7 @@ class TrainingMapper:
         sizes: tuple[int, ...],
         zoom: tuple[float, float],
         turned: float,
+        close_up: float,
         most_cut: float,
         synthetic: float,
         pasted: float,
@@ -63,6 +65,7 @@ class TrainingMapper:
         self.sizes = sizes
         self.zoom = zoom
         self.turned = turned
+        self.close_up = close_up
         self.most_cut = most_cut
         self.synthetic = synthetic
         self.pasted = pasted
@@ -115,6 +118,8 @@ class TrainingMapper:
         zoom = np.exp(rng.uniform(*np.log(self.zoom)))
         scale = zoom * fitting_scale(height, width, *self.test_limits)
         texts = [label.polygon for label in labels if label.usable]
+        if texts and self.close_up and size == max(self.sizes) and rng.random() < self.close_up:
+            texts, scale = [max(texts, key=lambda text: np.ptp(text, axis=0).max())], _CLOSEST
         view = random_view(rng, (width, height), texts, size, scale, rng.random() < self.turned)
         rgb = view.apply_image(rgb)
         labels = _within([_warped(label, view) for label in labels], size, size, self.most_cut)

@@ -40,6 +40,17 @@ def test_a_word_larger_than_the_crop_is_shrunk_to_fit():
     assert np.mean(whole) > 0.8
 
 
+@pytest.mark.parametrize("size, least, most", [(128, 0.1, 0.5), (256, 0.68, 0.93)])
+def test_the_longest_word_fills_a_close_up_of_the_largest_size(tmp_path, size, least, most):
+    crops = {"SIZES": (128, 256), "ZOOM": (1.0, 1.0), "CLOSE_UP": 1.0}
+    mapper = TrainingMapper(tiny_config(**{f"INPUT__CROPS__{k}": v for k, v in crops.items()}))
+    record, spans = record_of(tmp_path, WORD / 4, WORD), []
+    for seed in range(15):
+        _, _, labels = mapper.augment(record, size, np.random.default_rng(seed))
+        spans.append(max((np.ptp(x.polygon, axis=0).max() for x in labels if x.usable), default=0))
+    assert least < np.median(spans) / size < most
+
+
 def test_a_cut_word_is_ignored_and_a_whole_one_is_not(tmp_path):
     mapper = TrainingMapper(tiny_config(INPUT__CROPS__ZOOM=(3.0, 3.0)))
     record, kinds = record_of(tmp_path, WORD, WORD + np.array([60, 40])), set()
