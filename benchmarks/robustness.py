@@ -63,7 +63,7 @@ def main() -> None:
     args = parser.parse_args()
     detector, rng = TextDetector(args.model), np.random.default_rng(0)
 
-    def report(name: str, samples: list[Sample], detector: TextDetector = detector) -> None:
+    def report(name: str, samples: list[Sample]) -> None:
         pairs = [(truths, as_labels(detector.detect_rgb(rgb))) for rgb, truths in samples]
         print(f"{name}: {score(pairs, threshold=detector.threshold)}")
 
@@ -78,7 +78,8 @@ def main() -> None:
     words = [word for word in default_words() if word.isalpha() and word.isascii()]
     page = typeset(rng.choice(words, 500).tolist(), (1240, 1754), 24, 80)
     report("a page of 500 words", [page])
-    report("that page at --size 1600", [page], TextDetector(args.model, size=1600))
+    screen = typeset(rng.choice(words, 500).tolist(), (1920, 1080), 16, 80)
+    report("a screenshot of 500 words", [screen])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ def ours(args: argparse.Namespace, size: int | None) -> Detect:
 
     def detect(rgb: Pixels) -> list[Label]:
         if size == 0:
+            detector.page_side = 0
             detector.limits = max(THEIR_SHORT_SIDE, min(rgb.shape[:2])), sys.maxsize
         return as_labels(detector.detect_rgb(rgb))
 

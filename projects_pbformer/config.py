@@ -91,6 +91,10 @@ def _add_data(cfg: CfgNode) -> None:
     # If there are none, this share of the training photos is held out in their place.
     cfg.DATASETS.HOLD_OUT = 0.05
 
+    # If positive, `pbformer detect` and TextDetector run an image of fine print a second time, with
+    # a long side of up to this. Evaluation and DefaultPredictor always run it once.
+    cfg.INPUT.PAGE_SIZE_TEST = 0
+
     crops = cfg.INPUT.CROPS = CfgNode()
     # Each batch is square crops of one of these sizes. SOLVER.IMS_PER_BATCH counts crops of the
     # first size; batches of another size hold about as many pixels.

@@ -5,7 +5,15 @@ from os import PathLike
 from . import model_zoo
 from .errors import UserError, needs_torch
 from .images import ImageLike, Pixels, as_rgb
-from .runtime.network_io import LARGEST_SIZE, SIZE_DIVISIBILITY, Network, resize, to_texts
+from .runtime import pages
+from .runtime.network_io import (
+    LARGEST_SIZE,
+    SIZE_DIVISIBILITY,
+    Network,
+    fitting_scale,
+    resize,
+    to_texts,
+)
 from .runtime.reading_order import in_reading_order
 from .runtime.results import Text
 
@@ -16,7 +24,8 @@ class TextDetector:
     Args:
         model: A shipped model's name, a model's folder, or an ``.onnx`` or ``.pth`` file.
         threshold: The least score of a result. By default, the one chosen for the model.
-        size: The long side that images are resized to. By default, the model's own rule.
+        size: The long side that images are resized to. By default, the model's own rule,
+            which may run a scan or a screenshot a second time, larger.
         device: ``cpu``, ``cuda`` or ``cuda:N``. An exported model runs on the CPU without torch.
     """
 
@@ -35,17 +44,27 @@ class TextDetector:
         settings = self.network.settings
         self.threshold = settings.threshold if threshold is None else threshold
         self.limits = (size, size) if size else (settings.short_side, settings.long_side)
+        self.page_side = 0 if size else settings.page_side
 
     def __call__(self, image: ImageLike) -> list[Text]:
         """Take a file's path, a PIL image, or a BGR array as OpenCV gives it."""
         return self.detect_rgb(as_rgb(image))
 
     def detect_rgb(self, rgb: Pixels) -> list[Text]:
-        resized = resize(rgb, *self.limits)
+        # The model's own threshold decides what is a page, so that the user's only filters.
+        usual = self.network.settings.threshold
+        texts = self._run(rgb, self.limits, min(self.threshold, usual))
+        sure = [text for text in texts if text.score >= usual]
+        scale = fitting_scale(rgb.shape[0], rgb.shape[1], *self.limits)
+        if size := pages.page_size(rgb, sure, scale, self.page_side):
+            texts = pages.combine(sure, self._run(rgb, (size, size), self.threshold), scale)
+        return in_reading_order([text for text in texts if text.score >= self.threshold])
+
+    def _run(self, rgb: Pixels, limits: tuple[int, int], threshold: float) -> list[Text]:
+        resized = resize(rgb, *limits)
         scores, sides = self.network(resized)
         sizes = (resized.shape[1], resized.shape[0]), (rgb.shape[1], rgb.shape[0])
-        order = self.network.settings.band_order
-        return in_reading_order(to_texts(scores, sides, self.threshold, *sizes, order))
+        return to_texts(scores, sides, threshold, *sizes, self.network.settings.band_order)
 
 
 def _open_network(model: str | PathLike[str], device: str | None) -> Network:

@@ -68,6 +68,7 @@ def settings_of(cfg: CfgNode, model: PBFormer) -> Settings:
         long_side=cfg.INPUT.MAX_SIZE_TEST,
         square=model.square,
         band_order=model.head.shape.band_order,
+        page_side=cfg.INPUT.PAGE_SIZE_TEST,
     )
 
 

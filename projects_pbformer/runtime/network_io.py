@@ -30,6 +30,7 @@ class Settings:
     long_side: int
     square: bool
     band_order: int | None
+    page_side: int = 0
 
 
 class Network(Protocol):

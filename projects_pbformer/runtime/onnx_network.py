@@ -11,7 +11,7 @@ from ..errors import UserError
 from ..images import Pixels
 from .network_io import Answers, Settings, canvas_size
 
-FORMAT = 1
+FORMAT = 2
 METADATA_KEY = "pbformer"
 """Its value is JSON: the ``format`` version, the ``padding`` colour, and :class:`Settings`."""
 
