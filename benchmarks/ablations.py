@@ -41,6 +41,9 @@ def _fast(papers_f: float | None, options: str = "") -> Variant:
 
 
 _ONE_LOSS = "MODEL.PB_LOSS.OVERLAP_WEIGHT 0.0"
+_ONE_LEARNER = "MODEL.PB_LOSS.DUPLICATE_WEIGHT 0.0"
+_PAPERS_DECODER = "MODEL.PB_HEAD.DECODER DeformableDecoder"
+_PAPERS_HEAD = f"{_PAPERS_DECODER} MODEL.PB_HEAD.QUERIES LearnedQueries {_ONE_LEARNER}"
 GROUPS = {
     "table3": _papers(
         band_plain=85.8,
@@ -79,10 +82,17 @@ GROUPS = {
     },
     "recipe": {
         "the fast recipe": _fast(None),
+        "the paper's queries and decoder": _fast(None, _PAPERS_HEAD),
+        "the paper's decoder": _fast(None, _PAPERS_DECODER),
         "AdamW for Muon": _fast(None, "SOLVER.OPTIMIZER AdamW SOLVER.BASE_LR 0.001"),
         "no overlap loss": _fast(None, _ONE_LOSS),
         "scores trained towards 1": _fast(None, "MODEL.PB_LOSS.SCORE_BY_OVERLAP False"),
-        "only matches learn shapes": _fast(None, "MODEL.PB_LOSS.DUPLICATE_WEIGHT 0.0"),
+        "only matches learn shapes": _fast(None, _ONE_LEARNER),
+        # This weight keeps the loss of a typical word about the same.
+        "Eq. 7 in units of the image": _fast(
+            None, "MODEL.PB_LOSS.FIT_UNIT image MODEL.PB_LOSS.FIT_WEIGHT 0.15"
+        ),
+        "one naming of the sides": _fast(None, "MODEL.PB_LOSS.EITHER_NAMING False"),
         "no synthetic text": _fast(None, "INPUT.CROPS.SYNTHETIC 0.0 INPUT.CROPS.PASTED 0.0"),
     },
 }
