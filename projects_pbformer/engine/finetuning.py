@@ -14,7 +14,7 @@ from ..data import load_dataset, to_labels
 from ..data.datasets import Record
 from ..data.mapper import EvaluationMapper
 from ..errors import UserError
-from ..geometry import region
+from ..geometry import thickness
 from ..modeling import PBFormer
 from ..runtime.drawing import draw_outlines
 from ..runtime.network_io import fitting_scale
@@ -98,12 +98,11 @@ def _training_config(
     cfg.DATALOADER.NUM_WORKERS = 0 if cfg.MODEL.DEVICE == "cpu" else 4
     cfg.OUTPUT_DIR = str(run)
 
-    limits, thickness = (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST), []
+    limits, thicknesses = (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST), []
     for record in records:
         scale = fitting_scale(record["height"], record["width"], *limits)
-        shapes = [region(label.polygon) for label in to_labels(record) if label.usable]
-        thickness += [scale * 2 * shape.area / shape.length for shape in shapes]
-    return _zoomed(cfg, np.clip(_THIN_TEXT / np.quantile(thickness, 0.25), 1, _LARGEST_ZOOM))
+        thicknesses += [scale * thickness(x.polygon) for x in to_labels(record) if x.usable]
+    return _zoomed(cfg, np.clip(_THIN_TEXT / np.quantile(thicknesses, 0.25), 1, _LARGEST_ZOOM))
 
 
 def _zoomed(cfg: CfgNode, zoom: float) -> CfgNode:

@@ -5,7 +5,7 @@ Nothing here depends on the unit, so a result is in the frame of its input.
 """
 
 from .band import Band
-from .polygons import Points, clockwise, iou, region, signed_area, valid_outline
+from .polygons import Points, clockwise, iou, region, signed_area, thickness, valid_outline
 from .sides import four_sides, join_sides, side_namings
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "region",
     "side_namings",
     "signed_area",
+    "thickness",
     "valid_outline",
 ]

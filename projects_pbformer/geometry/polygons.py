@@ -42,6 +42,12 @@ def valid_outline(polygon: Points, tolerance: float = 0.0) -> Points:
     return clockwise(shapely.get_coordinates(shape.simplify(tolerance))[:-1])
 
 
+def thickness(polygon: Points) -> float:
+    """Twice the area over the perimeter: near a long word's height, however it bends or turns."""
+    shape = region(polygon)
+    return 2 * shape.area / shape.length if shape.length else 0.0
+
+
 def iou(first: Points, second: Points) -> float:
     """Intersection over union of two polygons."""
     a, b = region(first), region(second)

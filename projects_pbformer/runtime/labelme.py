@@ -7,9 +7,7 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import shapely
-
-from ..geometry import Points, valid_outline
+from ..geometry import Points, thickness, valid_outline
 from .inputs import Source
 from .results import Text, rounded_outline
 
@@ -53,10 +51,9 @@ class LabelMeFolder:
 
 def editable_outline(polygon: Points) -> Points:
     """The outline in few points: four for a straight word, and at most ``MOST_POINTS``."""
-    shape = shapely.Polygon(polygon)
-    thickness = 2 * shape.area / shape.length
-    tolerance = _TOLERANCE * thickness
-    while len(outline := valid_outline(polygon, tolerance)) > MOST_POINTS and tolerance < thickness:
+    coarsest = thickness(polygon)
+    tolerance = _TOLERANCE * coarsest
+    while len(outline := valid_outline(polygon, tolerance)) > MOST_POINTS and tolerance < coarsest:
         tolerance *= 1.25
     return rounded_outline(outline, decimals=1)
 

@@ -7,8 +7,8 @@ first one keeps the headlines, which the second would see larger than any word i
 import cv2
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
+from ..geometry import thickness
 from ..images import Pixels
 from .results import Text
 
@@ -32,14 +32,14 @@ def page_size(rgb: Pixels, first: list[Text], scale: float, limit: int) -> int |
     size = min(max(side, round(_LEAST_ZOOM * scale * side)), limit)
     if size <= scale * side:
         return None
-    crowded = len(first) >= _CROWD and _is_fine(first, scale).sum() >= _CROWD
+    crowded = len(first) >= _CROWD and sum(_is_fine(text, scale) for text in first) >= _CROWD
     # Under about 6 pixels the first run sees nothing at all, so the pixels have to tell.
     return size if crowded or (scale < 0.75 and _has_fine_print(rgb, scale)) else None
 
 
 def combine(first: list[Text], second: list[Text], scale: float) -> list[Text]:
     """The first run's headlines, and what the second found outside them."""
-    headlines = [text for text, fine in zip(first, _is_fine(first, scale), strict=True) if not fine]
+    headlines = [text for text in first if not _is_fine(text, scale)]
     taken, shapes = shapely.union_all(_shapes(headlines)), _shapes(second)
     free = shapely.area(shapely.difference(shapes, taken)) > shapely.area(shapes) / 2
     return headlines + [text for text, keep in zip(second, free, strict=True) if keep]
@@ -49,9 +49,8 @@ def _shapes(texts: list[Text]) -> list[shapely.Polygon]:
     return [shapely.Polygon(text.polygon) for text in texts]
 
 
-def _is_fine(texts: list[Text], scale: float) -> NDArray[np.bool_]:
-    shapes = _shapes(texts)
-    return scale * 2 * shapely.area(shapes) < _FINE * shapely.length(shapes)
+def _is_fine(text: Text, scale: float) -> bool:
+    return scale * thickness(text.polygon) < _FINE
 
 
 def _has_fine_print(rgb: Pixels, scale: float) -> bool:
