@@ -11,7 +11,7 @@ from detectron2.config import CfgNode, configurable
 from detectron2.structures import Instances
 from numpy.random import Generator
 
-from ..geometry import region, side_namings
+from ..geometry import region, side_namings, thickness
 from ..images import Pixels, read_photo
 from ..labels import Label
 from ..runtime.network_io import fitting_scale, resize
@@ -145,6 +145,4 @@ def _within(labels: list[Label], width: int, height: int, most_cut: float) -> li
 
 def _warped(label: Label, view: WarpTransform) -> Label:
     polygon = view.apply_coords(label.polygon)
-    shape = region(polygon)
-    thin = 2 * shape.area < _THINNEST * shape.length
-    return replace(label, polygon=polygon, ignored=label.ignored or thin)
+    return replace(label, polygon=polygon, ignored=label.ignored or thickness(polygon) < _THINNEST)

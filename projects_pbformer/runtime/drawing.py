@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from ..geometry import Points, signed_area
+from ..geometry import Points, thickness
 from ..images import Pixels
 from .results import Text
 
@@ -61,6 +61,4 @@ def draw_texts(rgb: Pixels, texts: Sequence[Text]) -> Pixels:
 
 
 def _line_width(outline: Points, photo_side: int) -> int:
-    perimeter = np.linalg.norm(outline - np.roll(outline, 1, axis=0), axis=1).sum()
-    thickness = 2 * abs(signed_area(outline)) / max(perimeter, 1)
-    return max(1, round(min(photo_side / _PIXELS_PER_LINE_WIDTH, thickness / 10)))
+    return max(1, round(min(photo_side / _PIXELS_PER_LINE_WIDTH, thickness(outline) / 10)))
