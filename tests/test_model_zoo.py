@@ -68,7 +68,7 @@ def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
 def test_the_shipped_files_are_small_and_match_the_recipe():
     assert all(file.stat().st_size < 15e6 for file in MOBILE.iterdir())
     assert read_weights(MOBILE / "model.pth")["config"] == (MOBILE / "config.yaml").read_text()
-    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile.yaml")
+    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile_stage3.yaml")
     recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
     assert (shipped.MODEL, shipped.INPUT) == (recipe.MODEL, recipe.INPUT)
 

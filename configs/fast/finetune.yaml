@@ -2,8 +2,14 @@
 VERSION: 2
 INPUT:
   PAGE_SIZE_TEST: 0  # the size is chosen for the user's own images
-  # Rendered words would contradict a user's labels of whole lines.
-  CROPS: {SIZES: [448, 448, 640], ZOOM: [0.6, 1.4], SYNTHETIC: 0.0, PASTED: 0.0}
+  CROPS:
+    SIZES: [448, 448, 640]
+    ZOOM: [0.6, 1.4]
+    TURNED: 0.45
+    CLOSE_UP: 0.0
+    # Rendered words would contradict a user's labels of whole lines.
+    SYNTHETIC: 0.0
+    PASTED: 0.0
 DATASETS:
   VAL: []
   TEST: []

@@ -1,4 +1,4 @@
-# The shipped model: MobileNetV3, dense proposals and a grid decoder. It trains on a laptop's CPU.
+# The shipped model's first stage, for a laptop's CPU: MobileNetV3, dense proposals, a grid decoder.
 _BASE_: ../base.yaml
 MODEL:
   BACKBONE: {NAME: build_fused_backbone, FREEZE_AT: 2}
@@ -20,7 +20,7 @@ MODEL:
     OVERLAP_WEIGHT: 1.0
     SCORE_BY_OVERLAP: true
     DUPLICATE_WEIGHT: 0.3
-  PBFORMER: {SQUARE: false, SCORE_THRESHOLD: 0.45}
+  PBFORMER: {SQUARE: false, SCORE_THRESHOLD: 0.425}
 INPUT:
   MIN_SIZE_TEST: 640
   MAX_SIZE_TEST: 640
