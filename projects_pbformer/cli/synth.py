@@ -30,25 +30,25 @@ def command(
         bool, typer.Option("--held-out", help="Use the bundled fonts that are kept for testing.")
     ] = False,
 ) -> None:
-    """Render pictures of curved text, with exact labels."""
+    """Render signs, documents and screens, with exact labels."""
     from rich.console import Console
     from rich.progress import track
 
     from ..images import IMAGE_SUFFIXES, photo_header
     from ..labels.files import is_clutter
-    from ..synth import Synthesizer, bundled_fonts
-    from ..synth.fonts import FONT_SUFFIXES
+    from ..synth import Synthesizer, bundled_fonts, find_fonts
+    from ..synth.inputs import expand
     from ..synth.saving import save_sample
 
     if out.exists() and not (out.is_dir() and all(is_clutter(Path(p.name)) for p in out.iterdir())):
         raise UserError(f"{out}: exists and is not an empty folder; choose another --out")
     if fonts and held_out:
         raise UserError("--held-out chooses among the bundled fonts: leave it out with --fonts")
-    photos = _expand(backgrounds or [], IMAGE_SUFFIXES)
+    photos = expand(backgrounds or [], IMAGE_SUFFIXES)
     for photo in photos:
         photo_header(photo)
     synthesizer = Synthesizer(
-        _expand(fonts, FONT_SUFFIXES) if fonts else bundled_fonts(held_out),
+        find_fonts(fonts) if fonts else bundled_fonts(held_out),
         _read_words(words) if words else None,
         photos,
         _parse_size(size),
@@ -57,7 +57,7 @@ def command(
     )
     if left_out := synthesizer.wording.undrawable:
         print(
-            f"warning: {words or 'the default words'}: the fonts can't draw {len(left_out)} of "
+            f"warning: {words}: the fonts can't draw {len(left_out)} of "
             f"the entries, such as {left_out[0]!r}; these are left out",
             file=sys.stderr,
         )
@@ -73,19 +73,6 @@ def command(
         save_sample(sample, out, f"seed{seed}_{index:06}")
         texts += len(sample.texts)
     print(f"{out}: {count} pictures with {texts} {'lines' if lines else 'words'}")
-
-
-def _expand(paths: list[Path], suffixes: tuple[str, ...]) -> list[Path]:
-    """The files that are named, and those with these suffixes in the folders that are."""
-    from ..labels.files import files_under
-
-    found = []
-    for path in paths:
-        files = files_under(path, frozenset(suffixes)) if path.is_dir() else [path]
-        if not files:
-            raise UserError(f"{path}: holds no {', '.join(suffixes)} files")
-        found += files
-    return found
 
 
 def _read_words(path: Path) -> list[str]:

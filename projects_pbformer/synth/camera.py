@@ -27,10 +27,15 @@ def photograph(rng: Generator, rgb: np.ndarray, most_blur: float) -> Pixels:
         strength = rng.uniform(0.03, 0.22)
         rgb = cv2.addWeighted(rgb, 1, noise, strength, -128 * strength)
     if chance(rng, 0.25):
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))]
-        # OpenCV takes red for blue both ways, which only moves the artefacts a little.
-        rgb = np.asarray(cv2.imdecode(cv2.imencode(".jpg", rgb, quality)[1], cv2.IMREAD_COLOR))
+        rgb = compress(rng, rgb)
     return rgb
+
+
+def compress(rng: Generator, rgb: Pixels) -> Pixels:
+    """The picture after a trip through JPEG."""
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))]
+    # OpenCV takes red for blue both ways, which only moves the artefacts a little.
+    return np.asarray(cv2.imdecode(cv2.imencode(".jpg", rgb, quality)[1], cv2.IMREAD_COLOR))
 
 
 @cache

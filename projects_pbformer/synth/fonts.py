@@ -1,7 +1,10 @@
-"""The openly licensed fonts that are installed with the package."""
+"""Font files: the openly licensed ones that are installed with the package, and a user's."""
 
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
+
+from .inputs import expand
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 
@@ -34,3 +37,8 @@ def bundled_fonts(held_out: bool = False) -> list[Path]:
     families = _HELD_OUT_FAMILIES if held_out else _TRAINING_FAMILIES
     folders = [Path(str(files(f"fontpkg_{family}"))) for family in families]
     return [path for folder in folders for path in sorted(folder.rglob("*.ttf"))]
+
+
+def find_fonts(paths: Iterable[Path | str]) -> list[Path]:
+    """The files that are named, and the fonts at any depth in the folders that are."""
+    return expand(paths, FONT_SUFFIXES)

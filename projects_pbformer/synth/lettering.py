@@ -1,7 +1,9 @@
 """A line of words along a curve: its ink, and the outlines of its words and characters."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -21,6 +23,8 @@ WORD_GAP = 0.32
 
 _MIDDLE = -0.35  # the height at which the curve runs through the letters: half of a capital
 _OUTLINE_STEP = 0.7  # between the points of a curved outline
+_LYING = "ー〜…（）「」《》"  # these turn with a column of Chinese or Japanese
+_HANGING = "、。，"  # and these stand in the top right corner of their square
 _BOX_CORNERS = [0, 1, 2, 1, 2, 3, 0, 3]
 
 
@@ -71,9 +75,8 @@ class Lettering:
 
     def moved(self, matrix: Matrix) -> "Lettering":
         words = [word.moved(matrix) for word in self.words]
-        return Lettering(
-            move(self.edges, matrix), words, self.line.moved(matrix), self.em_after(matrix)
-        )
+        line = words[0] if len(words) == 1 else self.line.moved(matrix)
+        return Lettering(move(self.edges, matrix), words, line, self.em_after(matrix))
 
 
 def move(points: Points, matrix: Matrix) -> Points:
@@ -91,9 +94,15 @@ def upended(word: Word) -> Word:
     """The word with each character turned left, so that it stands upright in a column."""
     left, top, right, bottom = word.boxes.T
     widths, heights = right - left, bottom - top
-    centres = np.cumsum(heights + 0.15) - heights / 2 + 1j * _MIDDLE
+    square = [unicodedata.east_asian_width(c[0]) in "WF" for c in word.characters]
+    lying = np.array([c in _LYING for c in word.characters])
+    hanging = np.array([c in _HANGING for c in word.characters])
+    widths, heights = np.where(lying, heights, widths), np.where(lying, widths, heights)
+    pitches = np.where(square, 1.03, heights + 0.15)
+    centres = np.cumsum(pitches) - pitches / 2 + 1j * _MIDDLE - hanging * (0.28 + 0.28j)
+    turns = np.where(lying, 1, -1j)[word.owners, None]
     pivots = (left + right + 1j * (top + bottom)) / 2
-    edges = (word.edges - pivots[word.owners, None]) * -1j + centres[word.owners, None]
+    edges = (word.edges - pivots[word.owners, None]) * turns + centres[word.owners, None]
     halves = (heights + 1j * widths) / 2
     boxes = np.concatenate([as_points(centres - halves), as_points(centres + halves)], axis=1)
     return replace(word, edges=edges, boxes=boxes)
@@ -128,28 +137,36 @@ class Row:
 
     def along(self, curve: Curve) -> Lettering:
         """Stand each character on the curve, without bending the character itself."""
-        edges, words, flat_boxes = [], [], []
-        for word, shift in zip(self._words, self._shifts, strict=True):
-            centres = (word.boxes[:, 0] + word.boxes[:, 2]) / 2
-            point, along, down = (part[:, None] for part in curve(centres + shift))
-            origin = point - along * centres[:, None] - down * _MIDDLE
-            own = word.owners
-            edges.append(origin[own] + along[own] * word.edges.real + down[own] * word.edges.imag)
+        ink = np.concatenate([word.boxes for word in self._words])  # (C, 4)
+        shifts = np.concatenate(self._shifts)  # (C,)
+        firsts = np.cumsum([0, *(len(word.boxes) for word in self._words)]).tolist()
+        own = np.concatenate([w.owners + i for w, i in zip(self._words, firsts, strict=False)])
+        edges = np.concatenate([word.edges for word in self._words])  # (E, 2)
 
-            corners = word.boxes[:, _BOX_CORNERS]
-            boxes = as_points(origin + along * corners[:, ::2] + down * corners[:, 1::2])
-            flat_boxes.append(word.boxes + shift[:, None] * (1, 0, 1, 0))
+        centres = (ink[:, 0] + ink[:, 2]) / 2
+        point, along, down = (part[:, None] for part in curve(centres + shifts))
+        origin = point - along * centres[:, None] - down * _MIDDLE  # (C, 1)
+        if not isinstance(curve, Straight):
+            edges = along[own] * edges.real + down[own] * edges.imag
+        edges += origin[own]
+        corners = ink[:, _BOX_CORNERS]
+        boxes = as_points(origin + along * corners[:, ::2] + down * corners[:, 1::2])  # (C, 4, 2)
+        flat = ink + shifts[:, None] * (1, 0, 1, 0)
+
+        words = []
+        for word, (first, end) in zip(self._words, pairwise(firsts), strict=True):
             order = slice(None, None, -1 if word.right_to_left else 1)
-            outline = _outline(flat_boxes[-1], curve)
-            words.append(Text(outline, word.text, word.characters[order], boxes[order]))
-
+            outline = _outline(flat[first:end], curve)
+            words.append(Text(outline, word.text, word.characters[order], boxes[first:end][order]))
+        if len(words) == 1:
+            return Lettering(as_points(edges), words, words[0], em=1.0)
         line = Text(
-            _outline(np.concatenate(flat_boxes), curve),
+            _outline(flat, curve),
             " ".join(word.text for word in words),
             tuple(letter for word in words for letter in word.letters),
             np.concatenate([word.boxes for word in words]),
         )
-        return Lettering(as_points(np.concatenate(edges)), words, line, em=1.0)
+        return Lettering(as_points(edges), words, line, em=1.0)
 
 
 def _outline(boxes: NDArray[np.float64], curve: Curve) -> Points:

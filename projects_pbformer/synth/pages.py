@@ -1,95 +1,74 @@
-"""Dense, small, straight text, as on a scan or a screen."""
+"""Pages of running text."""
 
-from collections.abc import Iterator
+import math
 
-import numpy as np
 from numpy.random import Generator
 
-from ..images import Pixels
-from .chance import chance, log_uniform, pick
-from .colours import gradient, random_colour
-from .curves import Straight
-from .lettering import WORD_GAP, Lettering, Row, similarity
-from .placing import SMALLEST_EM
-from .raster import fill
-from .typeface import Word
-from .wording import PROSE_CASES, PROSE_WEIGHTS, Wording, Writer
+from .chance import chance, pick
+from .colours import Colour, random_colour
+from .figures import integer
+from .icons import draw_icon
+from .prose import body_em, draw_columns, draw_paragraphs
+from .scripts import LONGEST_RUN
+from .sheet import Box, Sheet, Style
+from .wording import PROSE_WEIGHTS, Wording
 
 
-def draw_page(
-    rng: Generator, wording: Wording, size: tuple[int, int], max_words: int, screen: bool
-) -> tuple[Pixels, list[Lettering]]:
-    """Columns of paragraphs. Paper lies a little askew; a screen has bars, and may be dark."""
-    width, height = size
-    paper, ink = random_colour(rng, 220, 255, vivid=0.1), random_colour(rng, 0, 70, vivid=0.2)
-    if screen and chance(rng, 0.35):
-        paper, ink = random_colour(rng, 5, 50), random_colour(rng, 195, 255)
-    rgb = np.empty((height, width, 3), np.uint8)
-    rgb[:] = np.tile(paper, (width, 1)).astype(np.uint8)
+def lay_paper(rng: Generator, sheet: Sheet) -> tuple[Colour, Colour]:
+    """Cover the sheet with paper, which may lie a little askew. Returns paper and ink."""
+    paper = random_colour(rng, pick(rng, (215, 254)), 255, vivid=0.1)
+    sheet.rectangle(sheet.box, paper)
+    sheet.turn = pick(rng, (0, 0, rng.normal(0, 0.01), rng.normal(0, 0.03)))
+    return paper, random_colour(rng, 0, pick(rng, (5, 70)), vivid=0.15)
 
-    centre = complex(width, height) / 2
-    turn = 0 if screen else rng.normal(0, 0.015)
-    askew = similarity(turn=turn, to=centre) @ similarity(to=-centre)
-    lines = []
-    for line in _lines(rng, wording, size, sparse=screen):
-        line = line.moved(askew)
-        outline = line.line.polygon
-        if len(line.words) > max_words:
-            break
-        if outline.min() < 0 or (outline.max(0) > size).any():
+
+def draw_page(rng: Generator, sheet: Sheet, wording: Wording) -> None:
+    """One to three columns, or more of a script without spaces, perhaps with a drawing."""
+    _, ink = lay_paper(rng, sheet)
+    body = wording.writer(rng, PROSE_WEIGHTS)
+    heading = body.another(rng)
+    style = Style(body_em(rng), ink, body.word_gap(rng))
+    page = sheet.box.inset(rng.uniform(0.02, 0.1) * min(sheet.box[2:]))
+    if chance(rng, 0.3):
+        align = pick(rng, (0, 0.5, 1))
+        x = page.left + align * page.width
+        sheet.write(body.figure(rng, integer), style, x, page.top + style.em / 2, align)
+        page = page._replace(top=page.top + 2.5 * style.em)
+
+    vertical = not body.script.spaced and chance(rng, 0.4)
+    length = page.height if vertical else page.width
+    count = max(min(int(length / style.em / 12), pick(rng, (1, 2, 2, 3))), 1)
+    if not body.script.spaced:
+        count = max(count, math.ceil(length / style.em / (LONGEST_RUN + 4)))
+    gutter = style.em * rng.uniform(1.4, 3)
+    pitch = (length + gutter) / count
+    # Each column gets its part of the words, so that a dense page is not all in the first.
+    spare, sheet.words_left = sheet.words_left, 0
+    for index in range(count):
+        part = spare // (count - index)
+        spare, sheet.words_left = spare - part, sheet.words_left + part
+        start, end = index * pitch, (index + 1) * pitch - gutter
+        if vertical:
+            tier = page._replace(top=page.top + start, bottom=page.top + end)
+            draw_columns(rng, sheet, body, style, tier)
             continue
-        if chance(rng, 0.3 if screen else 0.04):  # a button, or a rule
-            (left, top), (right, bottom) = outline.min(0).astype(int), outline.max(0).astype(int)
-            if screen:
-                bar = 0.75 * paper + 0.25 * random_colour(rng)
-                rgb[top : bottom + 1, max(left - 5, 0) : right + 5] = bar
-            else:
-                rgb[bottom : bottom + 1, left:right] = ink
-        fill(line.edges, rgb.shape).paint(rgb, gradient(rng, ink, 15))
-        lines.append(line)
-        max_words -= len(line.words)
-    return rgb, lines
+        column = page._replace(left=page.left + start, right=page.left + end)
+        if chance(rng, 0.25):
+            floor = column.top + rng.uniform(0.15, 0.5) * column.height
+            _drawing(rng, sheet, column._replace(bottom=floor), ink)
+            column = column._replace(top=floor + style.em)
+        draw_paragraphs(rng, sheet, (body, heading), style, column)
 
 
-def _lines(
-    rng: Generator, wording: Wording, size: tuple[int, int], sparse: bool
-) -> Iterator[Lettering]:
-    """Lines in pixels, column by column. A ``sparse`` page has short lines, well apart."""
-    width, height = size
-    body, heading = wording.writer(rng, PROSE_WEIGHTS), wording.writer(rng)
-    body_em = SMALLEST_EM * log_uniform(rng, 1.15, 2.8)
-    leading = rng.uniform(1.15, 1.7)
-    margin = rng.uniform(0.02, 0.1) * min(size)
-    columns = int(np.clip(width / body_em / 14, 1, pick(rng, (1, 2, 3))))
-    pitch = (width - 2 * margin + 2 * body_em) / columns
-    for column in range(columns):
-        y, floor = margin + pick(rng, (0, rng.uniform(0, 0.6) * height)), 0.0
-        while y < height - margin:
-            title = chance(rng, 0.1)
-            em = body_em * (rng.uniform(1.2, 2) if title else 1)
-            last = title or chance(rng, 0.6 if sparse else 0.15)
-            measure = (pitch - 2 * body_em) / em
-            words = _words(rng, heading if title else body, measure, ragged=last)
-            y += em * leading
-            if words:
-                row = Row(words)
-                top, bottom = row.extent
-                y = max(y, floor + em * (0.2 - top))
-                floor = y + em * bottom
-                x = margin + column * pitch + em * row.length / 2
-                yield row.along(Straight()).moved(similarity(em, to=complex(x, y)))
-            if last:
-                y += body_em * rng.uniform(0.3, 3 if sparse else 1.2)
-
-
-def _words(rng: Generator, writer: Writer, measure: float, ragged: bool) -> list[Word]:
-    """Words that fit into so many ems. A ``ragged`` line stops early."""
-    words: list[Word] = []
-    spare = measure * rng.uniform(0, 0.8) if ragged else 0
-    while measure > spare:
-        for word in writer.write(rng, pick(rng, PROSE_CASES)):
-            measure -= word.boxes[:, 2].max() - word.boxes[:, 0].min() + WORD_GAP
-            if measure < 0:
-                return words
-            words.append(word)
-    return words
+def _drawing(rng: Generator, sheet: Sheet, box: Box, ink: Colour) -> None:
+    """A framed bar chart or emblem, without a word."""
+    sheet.rectangle(box, ink, 1)
+    colour = random_colour(rng, 30, 190)
+    if chance(rng, 0.4):
+        middle = box.left + box.width / 2, box.top + box.height / 2
+        draw_icon(rng, sheet.rgb, *middle, 0.7 * min(box.width, box.height), colour)
+        return
+    bars = int(rng.integers(4, 16))
+    for bar in range(bars):
+        left, top = box.left + (bar + 0.2) * box.width / bars, box.top + rng.random() * box.height
+        sheet.rectangle(Box(left, top, left + 0.6 * box.width / bars, box.bottom), colour)

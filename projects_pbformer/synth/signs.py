@@ -28,7 +28,14 @@ class Sign:
 
 def random_sign(rng: Generator, wording: Wording) -> Sign:
     designs = (_stack, _arches, _waves, _seal, _column)
-    return designs[rng.choice(len(designs), p=(0.47, 0.28, 0.11, 0.11, 0.03))](rng, wording)
+    writer = wording.writer(rng)
+    if writer.script.upright:
+        shares = (0.56, 0.1, 0.03, 0.06, 0.25)
+    elif writer.script.joined:
+        shares = (0.85, 0.1, 0.05, 0.0, 0.0)
+    else:
+        shares = (0.48, 0.28, 0.1, 0.11, 0.03)
+    return designs[rng.choice(len(designs), p=shares)](rng, writer)
 
 
 def lone_word(rng: Generator, wording: Wording) -> Sign:
@@ -42,17 +49,19 @@ def lone_word(rng: Generator, wording: Wording) -> Sign:
 def _row(rng: Generator, writer: Writer, entries: int) -> Row:
     case = pick(rng, SIGN_CASES)
     tracking = log_uniform(rng, 0.04, 0.5) if chance(rng, 0.25) else rng.uniform(-0.01, 0.04)
+    if not writer.script.spaced:
+        entries = (entries + 1) // 2
     words = [word for _ in range(entries) for word in writer.write(rng, case)]
-    return Row(words, tracking, word_gap=log_uniform(rng, 0.28, 0.6))
+    return Row(words, tracking, writer.word_gap(rng))
 
 
-def _rows(rng: Generator, wording: Wording, count: int) -> list[Row]:
+def _rows(rng: Generator, writer: Writer, count: int) -> list[Row]:
     """Rows of a few words, most in the font of the one before."""
-    rows, writer = [], wording.writer(rng)
+    rows = []
     for _ in range(count):
-        rows.append(_row(rng, writer, pick(rng, (1, 1, 1, 1, 2, 2, 3))))
+        rows.append(_row(rng, writer, pick(rng, (1, 1, 1, 1, 1, 2, 2, 2, 3, 4))))
         if chance(rng, 0.25):
-            writer = wording.writer(rng)
+            writer = writer.another(rng)
     return rows
 
 
@@ -65,11 +74,11 @@ def _line_gap(rng: Generator) -> float:
     return log_uniform(rng, 0.2, 0.6)
 
 
-def _stack(rng: Generator, wording: Wording) -> Sign:
+def _stack(rng: Generator, writer: Writer) -> Sign:
     """Straight lines, centred or flush left, of one size or of several."""
     flush, mixed, gap = chance(rng, 0.3), chance(rng, 0.5), _line_gap(rng)
     lines, y = [], 0.0
-    for row in _rows(rng, wording, pick(rng, (1, 1, 1, 2, 2, 3, 4))):
+    for row in _rows(rng, writer, pick(rng, (1, 1, 1, 2, 2, 3, 4))):
         size = float(np.clip(5 / row.length, 0.5, 1.2)) if mixed else 1.0
         top, bottom = row.extent
         y += size * (gap / 2 - top)
@@ -79,9 +88,9 @@ def _stack(rng: Generator, wording: Wording) -> Sign:
     return Sign(lines, _board(rng, lines))
 
 
-def _arches(rng: Generator, wording: Wording) -> Sign:
+def _arches(rng: Generator, writer: Writer) -> Sign:
     """Concentric arcs, bent up or down."""
-    rows = _rows(rng, wording, pick(rng, (1, 1, 1, 2)))
+    rows = _rows(rng, writer, pick(rng, (1, 1, 1, 2)))
     side = pick(rng, (1, 1, -1))
     radius = _radius(rng, max(row.length for row in rows))
     lines: list[Lettering] = []
@@ -94,8 +103,8 @@ def _arches(rng: Generator, wording: Wording) -> Sign:
     return Sign(lines, _ribbon(rng, lines) if chance(rng, 0.5) else _board(rng, lines))
 
 
-def _waves(rng: Generator, wording: Wording) -> Sign:
-    rows = _rows(rng, wording, pick(rng, (1, 1, 2)))
+def _waves(rng: Generator, writer: Writer) -> Sign:
+    rows = _rows(rng, writer, pick(rng, (1, 1, 2)))
     wavelength = max(6.0, max(row.length for row in rows) * rng.uniform(0.8, 1.8))
     amplitude = wavelength * rng.uniform(0.035, 0.085)
     wave = Wave(amplitude, wavelength, rng.uniform(0, 2 * np.pi), upright=chance(rng, 0.5))
@@ -108,9 +117,8 @@ def _waves(rng: Generator, wording: Wording) -> Sign:
     return Sign(lines, _ribbon(rng, lines) if chance(rng, 0.5) else _board(rng, lines))
 
 
-def _seal(rng: Generator, wording: Wording) -> Sign:
+def _seal(rng: Generator, writer: Writer) -> Sign:
     """Words round the top and the bottom of a disc, and often one across its middle."""
-    writer = wording.writer(rng)
     rows = [_row(rng, writer, pick(rng, (1, 2, 2, 3))) for _ in range(2)]
     lengths = [row.length for row in rows]
     radius = max(
@@ -121,7 +129,7 @@ def _seal(rng: Generator, wording: Wording) -> Sign:
     lines = [rows[0].along(Arc(radius)), rows[1].along(Arc(-radius))]
     reach = max(np.abs(row.extent).max() for row in rows)
     if chance(rng, 0.7):
-        middle = _row(rng, wording.writer(rng), 1).along(Straight())
+        middle = _row(rng, writer.another(rng), 1).along(Straight())
         size = (radius - reach - 0.25) / np.linalg.norm(middle.line.polygon, axis=1).max()
         if size >= 0.5:
             lines.append(middle.moved(similarity(min(size, 2.0))))
@@ -129,11 +137,15 @@ def _seal(rng: Generator, wording: Wording) -> Sign:
     return Sign(lines, _corners(rim))
 
 
-def _column(rng: Generator, wording: Wording) -> Sign:
+def _column(rng: Generator, writer: Writer) -> Sign:
     """Upright characters, one below the other. A script that can't stand so runs downwards."""
-    words = wording.writer(rng).write(rng, str.upper)
-    row = Row([upended(word) if word.can_be_spaced else word for word in words])
-    lines = [row.along(Straight()).moved(similarity(turn=np.pi / 2))]
+    lines, x = [], 0.0
+    for _ in range(pick(rng, (1, 1, 2, 3)) if writer.script.upright else 1):
+        words = writer.write(rng, str.upper)
+        row = Row([upended(word) if word.can_be_spaced else word for word in words])
+        downwards = similarity(turn=np.pi / 2, to=complex(x, row.length / 2))
+        lines.append(row.along(Straight()).moved(downwards))
+        x -= rng.uniform(1.3, 1.7)
     return Sign(lines, _board(rng, lines))
 
 

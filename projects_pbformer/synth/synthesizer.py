@@ -1,7 +1,7 @@
 """An endless, repeatable set of labelled pictures."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,28 +12,63 @@ from ..geometry import Points
 from ..images import Pixels
 from ..labels.records import Label
 from .backgrounds import generated_background, photo_background
-from .camera import photograph
+from .banners import draw_banners
+from .camera import compress, photograph
 from .chance import chance, pick
 from .fonts import bundled_fonts
 from .lettering import Lettering, Text
+from .lone import draw_lone_words
 from .pages import draw_page
 from .painting import blur_limit, paint_sign
 from .placing import Room, random_view
+from .receipts import draw_receipts
+from .screens import draw_screen
+from .sheet import Sheet
 from .signs import lone_word, random_sign
-from .vocabulary import default_words
+from .tables import draw_tables
 from .wording import Wording
 
 SMALLEST_SIDE, LARGEST_SIDE = 64, 4096
 
-_KINDS = {"scene": 0.82, "graphic": 0.05, "paper": 0.05, "screen": 0.04, "empty": 0.04}
+_KINDS = {
+    "scene": 0.40,
+    "graphic": 0.12,
+    "paper": 0.12,
+    "screen": 0.12,
+    "table": 0.07,
+    "receipt": 0.07,
+    "lone": 0.07,
+    "empty": 0.03,
+}
+_SHEETS = {
+    "graphic": draw_banners,
+    "paper": draw_page,
+    "screen": draw_screen,
+    "table": draw_tables,
+    "receipt": draw_receipts,
+    "lone": draw_lone_words,
+}
+_PHOTOGRAPHED = dict.fromkeys(_KINDS, 0.5) | {
+    "scene": 1.0,
+    "graphic": 0.0,
+    "screen": 0.05,
+    "receipt": 0.8,
+    "empty": 0.8,
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """An (H, W, 3) picture and all the text that was put on it, in its pixels."""
+    """An (H, W, 3) picture and all the text that was put on it, in its pixels.
+
+    Attributes:
+        texts: The words, line by line, or the lines if the synthesizer labels those.
+        lines: The lines, always. A wide gap, as between two cells of a table, ends a line.
+    """
 
     rgb: Pixels
     texts: list[Text]
+    lines: list[Text] = field(default_factory=list)
 
     @property
     def labels(self) -> list[Label]:
@@ -46,6 +81,7 @@ class Synthesizer:
     Args:
         fonts: Font files. By default, :func:`bundled_fonts`.
         words: Words or phrases. Those that no font can draw end up in ``wording.undrawable``.
+            By default, words are made up, in every script that the fonts can draw.
         backgrounds: Photos without text. By default, backgrounds are generated.
         size: Width and height.
         lines: Label whole lines instead of words. The pictures stay the same.
@@ -67,7 +103,7 @@ class Synthesizer:
                 f"size {size[0]}x{size[1]}: a side must be {SMALLEST_SIDE} to {LARGEST_SIDE} pixels"
             )
         self.wording = Wording(
-            default_words() if words is None else words,
+            words,
             bundled_fonts() if fonts is None else [Path(font) for font in fonts],
         )
         self._backgrounds = [Path(path) for path in backgrounds or ()]
@@ -88,23 +124,30 @@ class Synthesizer:
             lines = self._add_signs(rng, rgb, pick(rng, (1, 2, 2, 3, 4)), avoid, softness=softness)
         else:
             rgb, lines = self._picture(rng, avoid)
-        if self.lines:
-            return Sample(rgb, [line.line for line in lines])
-        return Sample(rgb, [word for line in lines for word in line.words])
+        outlines = [line.line for line in lines]
+        words = [word for line in lines for word in line.words]
+        return Sample(rgb, list(outlines) if self.lines else words, outlines)
 
     def _picture(self, rng: Generator, avoid: Sequence[Points]) -> tuple[Pixels, list[Lettering]]:
         kind = rng.choice(list(_KINDS), p=list(_KINDS.values()))
-        if kind in ("paper", "screen") and not len(avoid):
-            rgb, lines = draw_page(rng, self.wording, self.size, self.max_words, kind == "screen")
+        # The other graphics are signs, seen head-on.
+        flat = kind in _SHEETS and not (kind == "graphic" and chance(rng, 0.35))
+        if flat and not len(avoid):
+            sheet = Sheet(self.size, self.max_words)
+            _SHEETS[kind](rng, sheet, self.wording)
+            rgb, lines = sheet.finish(rng)
         else:
             if self._backgrounds:
                 rgb = photo_background(rng, pick(rng, self._backgrounds), self.size)
             else:
                 rgb = generated_background(rng, self.size)
-            count = 0 if kind == "empty" else int(rng.integers(1, 9))
+            most = round(8 * max(self.size[0] * self.size[1] / 640**2, 1))
+            count = 0 if kind == "empty" else int(rng.integers(1, most + 1))
             lines = self._add_signs(rng, rgb, count, avoid, head_on=kind == "graphic")
-        if kind not in ("screen", "graphic"):
+        if chance(rng, _PHOTOGRAPHED[kind]):
             rgb = photograph(rng, rgb, blur_limit(min((line.em for line in lines), default=40)))
+        elif chance(rng, 0.6 if kind == "graphic" else 0.2):
+            rgb = compress(rng, rgb)
         return rgb, lines
 
     def _add_signs(

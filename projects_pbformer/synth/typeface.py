@@ -45,6 +45,10 @@ class Word:
     boxes: NDArray[np.float64]
     right_to_left: bool
 
+    @cached_property
+    def width(self) -> float:
+        return float(self.boxes[:, 2].max() - self.boxes[:, 0].min())
+
     @property
     def can_be_spaced(self) -> bool:
         """False for the scripts from Hebrew to Mongolian, most of which join their letters."""
@@ -85,8 +89,24 @@ class Typeface:
         tops = self.shape("bdhkaenu").boxes[:, 1]
         return bool(tops[:4].mean() / tops[4:].mean() < 1.1)
 
+    @cached_property
+    def monospaced(self) -> bool:
+        return self.covers("iW") and self._advance("i") == self._advance("W")
+
+    @cached_property
+    def symbolic(self) -> bool:
+        """Whether it keeps Greek letters or dingbats under the codes of Latin letters."""
+        name = self._font.glyph_to_string(self._font.get_nominal_glyph(ord("a")) or 0)
+        return bool(re.fullmatch(r"alpha|a\d+", name))
+
     def shape(self, text: str) -> Word:
-        """Lay out one word that the font covers."""
+        """Lay out one word that the font covers. The result is shared: don't write to it."""
+        return _shaped(self, text)
+
+    def _advance(self, character: str) -> int:
+        return self._font.get_glyph_h_advance(self._font.get_nominal_glyph(ord(character)) or 0)
+
+    def _shape(self, text: str) -> Word:
         buffer = hb.Buffer()
         buffer.add_codepoints([ord(character) for character in text])
         buffer.direction = "rtl" if not text.isascii() and "rtl" in directions(text) else "ltr"
@@ -132,7 +152,7 @@ class Typeface:
         return self._glyphs[index]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def typeface(path: Path, weight: float = 400, width: float = 100) -> Typeface:
     """A font file at a CSS weight and width, as near as its axes allow, if it has any."""
     axes = {axis.tag: axis for axis in _face(path).axis_infos}
@@ -158,7 +178,8 @@ def as_points(z: Complex) -> NDArray[np.float64]:
     return np.ascontiguousarray(z).view(np.float64).reshape(*z.shape, 2)
 
 
-_instance = lru_cache(maxsize=256)(Typeface)
+_instance = lru_cache(maxsize=512)(Typeface)
+_shaped = lru_cache(maxsize=512)(Typeface._shape)  # a page repeats its digits and short words
 
 
 @cache

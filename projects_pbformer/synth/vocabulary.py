@@ -1,11 +1,13 @@
-"""The default words: everyday ones, made-up ones, numbers and codes."""
+"""The default words in Latin letters: everyday ones, made-up ones, numbers and codes."""
 
 from functools import cache
 from string import ascii_uppercase, digits
 
 import numpy as np
+from numpy.random import Generator
 
-from .chance import pick
+from .chance import chance, pick
+from .figures import any_figure
 
 _SHORT = "a an and are as at be by for from in is it new no of on or our the to up we with you"
 _EVERYDAY = """
@@ -34,6 +36,10 @@ _ENDINGS = (",", ",", ".", ".", "!", ":", "'s")
 # In a code, "9" stands for any digit and "A" for any capital.
 _CODES = """9 99 99 999 9999 1999 2009 99999 9.99 $9.99 $99 99% 19:59 99-999 999-9999 9/99 999g
 999ml A9 A99 AA AAA AAAA AA999 9AA9 A9A9A9 AA-9999"""
+_PUNCTUATED = """{}, {}, {}, {}, {}. {}. {}. {}: {}; {}? ({}) ({}), ({} {}) [{}] "{}" “{}” '{}' {}...
+{}-{} {}-{} {}-{} {}/{}"""
+_ADDRESSES = "{}@{}.com {}.{}@{}.org www.{}.com {}.net https://{}.com/{} {}_{}.pdf /{}/{} @{} #{}"
+_SUFFIXES = ("s", "ed", "ing", "er", "ly", "tion", "ment", "ity", "ical", "isation")
 
 
 @cache
@@ -57,3 +63,25 @@ def default_words() -> tuple[str, ...]:
         *(code(pattern) for pattern in _CODES.split() * 14),
         *(pick(rng, everyday) + pick(rng, _ENDINGS) for _ in range(140)),
     )
+
+
+def latin_word(rng: Generator, running: bool) -> str:
+    """A word for a sign, or for ``running`` text, which has more short words and punctuation."""
+    if running and chance(rng, 0.3):
+        return pick(rng, _SHORT.split())
+    draw = rng.random()
+    if draw < 0.07:
+        return any_figure(rng)
+    if draw < 0.085:
+        return "&"
+    if draw < (0.28 if running else 0.13):
+        form = pick(rng, (_ADDRESSES if draw < 0.1 else _PUNCTUATED).split())
+        return form.format(*(pick(rng, _plain_words()) for _ in range(3)))
+    if running and chance(rng, 0.2):
+        return pick(rng, _plain_words()) + pick(rng, _SUFFIXES)
+    return pick(rng, default_words())
+
+
+@cache
+def _plain_words() -> list[str]:
+    return _EVERYDAY.split()
