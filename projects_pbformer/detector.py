@@ -1,10 +1,11 @@
 """The one-call detector."""
 
+from collections.abc import Iterator
 from os import PathLike
 
 from . import model_zoo
 from .errors import UserError, needs_torch
-from .images import ImageLike, Pixels, as_rgb
+from .images import ImageLike, Photo, Pixels, as_rgb, from_rgb, read_pages
 from .runtime import pages
 from .runtime.network_io import (
     LARGEST_SIZE,
@@ -47,10 +48,25 @@ class TextDetector:
         self.page_side = 0 if size else settings.page_side
 
     def __call__(self, image: ImageLike) -> list[Text]:
-        """Take a file's path, a PIL image, or a BGR array as OpenCV gives it."""
+        """Take a path, bytes, an open file, a PIL image, or a BGR array as OpenCV gives it."""
         return self.detect_rgb(as_rgb(image))
 
+    def pages(self, file: ImageLike) -> Iterator[list[Text]]:
+        """A result for each page of a PDF or a TIFF, one at a time. Any other image is one page.
+
+        A page that can't be read raises ``UserError``, and the same iterator can then go on.
+        """
+
+        def detect(page: Photo | UserError) -> list[Text]:
+            if isinstance(page, UserError):
+                raise page
+            return self.detect_rgb(page.rgb)
+
+        return map(detect, read_pages(file))  # a generator would end at its first error
+
     def detect_rgb(self, rgb: Pixels) -> list[Text]:
+        """Take an RGB, RGBA or grey array, in 8 or 16 bits."""
+        rgb = from_rgb(rgb)
         # The model's own threshold decides what is a page, so that the user's only filters.
         usual = self.network.settings.threshold
         texts = self._run(rgb, self.limits, min(self.threshold, usual))
