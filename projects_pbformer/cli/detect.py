@@ -12,7 +12,10 @@ from ..errors import UserError
 from ._progress import photo_progress
 
 if TYPE_CHECKING:
-    from ..runtime.job import Job
+    from ..detector import TextDetector
+    from ..images import Photo
+    from ..jobs.inputs import Source
+    from ..jobs.job import Job
 
 DEFAULT_OUT = Path("pbformer-output")
 
@@ -20,9 +23,7 @@ DEFAULT_OUT = Path("pbformer-output")
 def command(
     inputs: Annotated[
         list[Path],
-        Argument(
-            metavar="INPUT...", readable=False, help="Photos, and folders to search for them."
-        ),
+        Argument(metavar="INPUT...", readable=False, help="Images, PDFs, and folders to search."),
     ],
     model: Annotated[str, Option(help="A shipped model's name, or a model's path.")] = "mobile",
     threshold: Annotated[
@@ -43,10 +44,10 @@ def command(
         Path | None, Option(help="A character model of your own. Implies --characters.")
     ] = None,
 ) -> None:
-    """Find the text in photos, and print one line of JSON for each photo."""
+    """Find the text in images and PDFs, and print one line of JSON for each page."""
     from ..detector import TextDetector
-    from ..runtime.inputs import decode_ahead, find_photos
-    from ..runtime.results import json_line
+    from ..jobs.decoding import decode_ahead
+    from ..jobs.inputs import Skipped, find_photos
 
     if out != DEFAULT_OUT and not (draw or crops or labelme):
         _tell(f"note: nothing is written in {out} without --draw, --crops or --labelme")
@@ -54,24 +55,31 @@ def command(
     job = _plan(inputs, out, draw, crops, labelme, read, characters, alphabet)
     detector = TextDetector(model, threshold, size, device)
 
-    failed = False
+    failed, skipped = False, Skipped()
     several = len(list(islice(find_photos(inputs), 2))) > 1
     with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
-        for item in decode_ahead(find_photos(inputs)):
-            if isinstance(item, UserError):
-                failed = True
-                _tell(f"error: {item}")
-            else:
-                source, photo = item
-                texts = job.finish(source, photo.rgb, detector.detect_rgb(photo.rgb))
-                height, width = photo.rgb.shape[:2]
-                line = json_line(str(source.path), width, height, photo.orientation, texts)
-                print(line, flush=True)
+        for pages in decode_ahead(find_photos(inputs, skipped)):
+            for page in pages:
+                if isinstance(page, UserError):
+                    failed = True
+                    _tell(f"error: {page}")
+                else:
+                    print(_process(detector, job, *page), flush=True)
+                del page  # or it stays in memory while the next is decoded
             advance()
-    for line in job.summary():
+    for line in (*skipped.summary(), *job.summary()):
         _tell(line)
     if failed:
         raise typer.Exit(1)
+
+
+def _process(detector: "TextDetector", job: "Job", source: "Source", photo: "Photo") -> str:
+    """Write a page's files, and give its line of JSON."""
+    from ..runtime.results import json_line
+
+    texts = job.finish(source, photo.rgb, detector.detect_rgb(photo.rgb))
+    height, width = photo.rgb.shape[:2]
+    return json_line(str(source.path), width, height, photo.orientation, texts, source.page)
 
 
 def _plan(
@@ -84,9 +92,9 @@ def _plan(
     characters: bool,
     alphabet: Path | None,
 ) -> "Job":
-    from ..runtime.job import Job
-    from ..runtime.labelme import LabelMeFolder
-    from ..runtime.outputs import PictureFolder
+    from ..jobs.job import Job
+    from ..jobs.labelme import LabelMeFolder
+    from ..jobs.outputs import CropFolder, DrawingFolder
 
     if (draw or crops or labelme) and out.is_file():
         raise UserError(f"{out}: is a file, and --out takes a folder")
@@ -95,8 +103,8 @@ def _plan(
     if characters:
         from ..characters import CharacterFinder
     return Job(
-        drawn=PictureFolder(out / "drawn", inputs) if draw else None,
-        crops=PictureFolder(out / "crops", inputs) if crops else None,
+        drawn=DrawingFolder(out / "drawn", inputs) if draw else None,
+        crops=CropFolder(out / "crops", inputs) if crops else None,
         labelme=LabelMeFolder(out / "labelme") if labelme else None,
         read=Recogniser() if read else None,
         find_characters=CharacterFinder(alphabet) if characters else None,

@@ -15,7 +15,9 @@ from ..errors import UserError
 from ..geometry import Points
 from ..geometry.strip import Strip, straighten
 from ..images import Pixels
-from .outputs import CROP_MARGIN
+
+CROP_MARGIN = 0.05
+"""Round a crop, as a share of its text's height."""
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _NARROWEST, _WIDEST = 48, 96, 4800  # of the model's input

@@ -48,9 +48,17 @@ class Text:
     characters: Sequence[Character] | None = None
 
 
-def json_line(image: str, width: int, height: int, orientation: int, texts: Iterable[Text]) -> str:
+def json_line(
+    image: str,
+    width: int,
+    height: int,
+    orientation: int,
+    texts: Iterable[Text],
+    page: int | None = None,
+) -> str:
     """One photo's result as ``pbformer detect`` prints it: ASCII, without the newline."""
-    photo = {"image": image, "width": width, "height": height, "orientation": orientation}
+    photo: dict[str, Any] = {"image": image} | ({"page": page} if page else {})
+    photo |= {"width": width, "height": height, "orientation": orientation}
     return json.dumps(photo | {"texts": [_text_record(text) for text in texts]})
 
 

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,6 +15,7 @@ from projects_pbformer.geometry import iou
 from projects_pbformer.images import read_photo
 from projects_pbformer.labels import Frame, read_labels
 from projects_pbformer.runtime.results import Character, Text
+from tests.documents import pdf, write_pages
 from tests.runtime.shapes import box
 
 WORD = box(20, 10, 80, 20)
@@ -163,6 +165,144 @@ def test_labelme_files_are_never_replaced(pbformer):
     assert files("out/labelme") == ["a.jpg.json", "a.json"]
 
 
+def test_corrected_labels_get_no_rival_when_the_photo_is_reached_another_way(pbformer):
+    photo("photos/set1/a.jpg")
+    photo("photos/set2/a.jpg")
+    document("photos/set1/scan.pdf")
+    pbformer("detect", "photos/set1", "--labelme", "--out", "o")
+    outcome = pbformer("detect", "photos", "--labelme", "--out", "o")
+    assert "already has for 3 photos" in outcome.err
+    labels = [name for name in files("o/labelme") if name.endswith(".json")]
+    assert labels == ["a.json", "scan.pdf_pages/001.json", "scan.pdf_pages/002.json", "set2/a.json"]
+
+
+def contents(folder):
+    return {name: Path(folder, name).read_bytes() for name in files(folder)}
+
+
+@pytest.mark.parametrize("word", [False, True])
+def test_a_second_photo_of_the_same_name_leaves_the_first_ones_pictures(pbformer, word):
+    photo("a/x.jpg")
+    photo("b/x.jpg", paper="yellow", word=word)
+    pbformer("detect", "a", "--crops", "--draw", "--out", "o")
+    first = contents("o")
+    for _ in range(2):
+        outcome = pbformer("detect", "b", "--crops", "--draw", "--out", "o")
+        assert "b/x.jpg became o/drawn/x.2.jpg" in outcome.err
+        assert contents("o").items() > first.items()
+        assert files("o/crops") == ["x.2.jpg_000.png"] * word + ["x.jpg_000.png"]
+    assert "became" not in pbformer("detect", "a/x.jpg", "--crops", "--draw", "--out", "o").err
+
+
+def test_crops_of_unknown_origin_are_kept_and_deleted_ones_free_their_name(pbformer):
+    photo("a/x.jpg")
+    photo("b/x.jpg")
+    photo("o/crops/x.jpg_007.png")
+    Path("o/crops/.pbformer-output").touch()
+    Path("o/crops/.pbformer-sources").write_text('["x.jpg", "../../a/x')
+    pbformer("detect", "a", "--crops", "--out", "o")
+    assert files("o/crops") == ["x.2.jpg_000.png", "x.jpg_007.png"]
+    Path("o/crops/x.jpg_007.png").unlink()
+    for folder in "ab":
+        pbformer("detect", folder, "--crops", "--out", "o")
+    assert files("o/crops") == ["x.2.jpg_000.png", "x.jpg_000.png"]
+
+
+def document(path):
+    """Two pages: a blank one, and one like photo()'s."""
+    pages = [Image.new("RGB", (120, 60), "white") for _ in range(2)]
+    pages[1].paste("black", (20, 10, 100, 30))
+    write_pages(path, pages)
+
+
+@pytest.mark.parametrize("name", ["scan.pdf", "scan.tif"])
+def test_each_page_gets_its_line_and_its_files(pbformer, name):
+    document(name)
+    for _ in range(2):
+        outcome = pbformer("detect", ".", "--draw", "--crops", "--labelme", "--out", "o")
+        found = [(line["image"], line["page"], len(line["texts"])) for line in lines(outcome)]
+        assert found == [(name, 1, 0), (name, 2, 1)]
+    assert files("o/drawn") == [f"{name}_p001.png", f"{name}_p002.png"]
+    assert files("o/crops") == [f"{name}_p002_000.png"]
+    labels = read_labels("o/labelme")
+    assert (labels.defects, len(labels.images)) == ([], 2)
+    (word,) = DarkPixels().detect_rgb(read_photo(labels.images[1].path).rgb)
+    assert iou(labels.images[1].labels[0].polygon, word.polygon) == 1
+
+
+def test_formats_that_are_only_read_are_drawn_in_another(pbformer):
+    Path("a.heic").write_bytes((Path(__file__).parents[1] / "fixtures/blocks.heic").read_bytes())
+    Path("b.pdf").write_bytes(pdf([(72, 72)]))
+    outcome = pbformer("detect", ".", "--draw", "--out", "o")
+    assert ["page" in line for line in lines(outcome)] == [False, False]
+    assert files("o/drawn") == ["a.heic.jpg", "b.pdf.png"]
+
+
+def test_bad_documents_and_pages_get_a_line_each_and_other_files_one_in_all(pbformer):
+    Path("a.pdf").write_bytes(pdf([(72, 72)], encrypted=True))
+    Path("b.pdf").write_bytes(pdf([(72, 72)])[:60])
+    Path("c.pdf").write_bytes(pdf([(14_000, 14_000), (72, 72)]))
+    for name in ("d.docx", "e.txt", ".DS_Store"):
+        Path(name).touch()
+    outcome = pbformer("detect", ".")
+    assert (outcome.status, [line["page"] for line in lines(outcome)]) == (1, [2])
+    assert outcome.err.splitlines() == [
+        "error: a.pdf: the PDF is encrypted; save a copy without its password",
+        "error: b.pdf: damaged or truncated PDF",
+        "error: c.pdf: page 1: 38889 x 38889 is over the limit of 120,000,000 pixels",
+        "note: skipped 2 files with no image's or PDF's suffix: d.docx and 1 more",
+    ]
+
+
+@contextmanager
+def room_for(size):
+    """No file can grow beyond this many bytes, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("option", ["--draw", "--crops", "--labelme"])
+@pytest.mark.parametrize("room", [0, 90])
+def test_a_full_disk_leaves_what_was_there_and_no_half_file(pbformer, option, room):
+    photo("a.jpg")
+    pbformer("detect", "a.jpg", option, "--out", "o")
+    before = contents("o")
+    photo("b.jpg")
+    for inputs in (["a.jpg", "b.jpg"], ["b.jpg"]):
+        with room_for(room):
+            outcome = pbformer("detect", *inputs, option, "--out", "o")
+        assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+        assert "can't be written" in outcome.err
+        assert contents("o") == before
+    assert pbformer("detect", "a.jpg", "b.jpg", option, "--out", "o").status == 0
+    assert len(files("o")) == 2
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("writes", range(5))
+def test_a_run_that_dies_in_any_write_leaves_whole_files_and_can_be_repeated(pbformer, writes):
+    photo("a.jpg")
+    arguments = ("detect", "a.jpg", "--draw", "--crops", "--labelme", "--out")
+    pbformer(*arguments, "whole")
+    if not (child := os.fork()):
+        try:
+            left = iter(range(writes, -1, -1))
+            os.fsync = lambda file: next(left) or os._exit(9)
+            pbformer(*arguments, "o")
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+    assert contents("o").items() < contents("whole").items()
+    assert pbformer(*arguments, "o").status == 0
+    assert contents("o") == contents("whole")
+
+
 def test_reading_turns_the_crop_upright(pbformer):
     pytest.importorskip("rapidocr")
     image = Image.new("RGB", (240, 80), "white")
@@ -215,6 +355,7 @@ detector = types.SimpleNamespace(detect_rgb=lambda rgb: [])
 models = types.SimpleNamespace(TextDetector=lambda *given: detector)
 sys.modules["projects_pbformer.detector"] = models
 heavy = {"cv2", "rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}
+heavy |= {"pi_heif", "pillow_avif", "pypdfium2"}
 atexit.register(lambda: sys.stderr.write(" ".join(heavy & set(sys.modules))))
 from projects_pbformer.cli import main
 main(["detect", "."])

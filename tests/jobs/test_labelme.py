@@ -1,7 +1,7 @@
 import pytest
 
 from projects_pbformer.geometry import Band, four_sides, iou, join_sides
-from projects_pbformer.runtime.labelme import editable_outline
+from projects_pbformer.jobs.labelme import editable_outline
 from tests.runtime.shapes import arc, box, rotated
 
 

@@ -1,38 +1,64 @@
-"""From a command's files and folders to a stream of decoded photos."""
+"""Finding the images and documents among a command's files and folders."""
 
 import os
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import UserError
-from ..images import IMAGE_SUFFIXES, Photo, read_photo
+from ..images import IMAGE_SUFFIXES
 
 OUTPUT_MARK = ".pbformer-output"
 """A folder that holds this file holds pictures that we made, and isn't searched for photos."""
 
-# Phones' own formats can't be decoded. They are found all the same, to be reported and not missed.
-_PHOTO_SUFFIXES = (*IMAGE_SUFFIXES, ".heic", ".heif", ".avif")
-_DECODED_AHEAD = 2
+INPUT_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A photo to be read.
+    """A file to be read, or one page of it.
 
     Attributes:
         path: As the user would write it.
-        name: Its path below the deepest folder that holds all the inputs. No other photo has it.
+        name: Its path below the deepest folder that holds all the inputs. No other file has it.
+        page: Counted from 1, in a file of several.
     """
 
     path: Path
     name: Path
+    page: int | None = None
+
+    def at_page(self, page: int | None) -> "Source":
+        return replace(self, page=page)
+
+    @property
+    def page_name(self) -> Path:
+        """What its outputs' names start with, such as ``a.jpg`` or ``scan.pdf_p001``."""
+        return Path(f"{self.name}_p{self.page:03}") if self.page else self.name
 
 
-def find_photos(inputs: Sequence[Path]) -> Iterator[Source | UserError]:
+@dataclass
+class Skipped:
+    """A count of the files in folders that were passed over for their suffix."""
+
+    count: int = 0
+    first: Path | None = None
+
+    def add(self, path: Path) -> None:
+        self.count += 1
+        self.first = self.first or path
+
+    def summary(self) -> Iterator[str]:
+        if self.count:
+            others = f" and {self.count - 1:,} more" if self.count > 1 else ""
+            files = "1 file" if self.count == 1 else f"{self.count:,} files"
+            yield f"note: skipped {files} with no image's or PDF's suffix: {self.first}{others}"
+
+
+def find_photos(
+    inputs: Sequence[Path], skipped: Skipped | None = None
+) -> Iterator[Source | UserError]:
     """Each input in turn, a folder as the photos below it in order of name, one folder at a time.
 
     What can't be searched is yielded as an error, so that the rest can go on.
@@ -42,32 +68,11 @@ def find_photos(inputs: Sequence[Path]) -> Iterator[Source | UserError]:
     shared = len(os.path.commonprefix(folders))  # noqa: RUF071, as these are tuples of parts
     for path, place in zip(inputs, places, strict=True):
         source = Source(path, Path(*place[shared:]))
-        found = _walk(source, frozenset()) if path.is_dir() else iter([source])
-        yield next(found, None) or UserError(f"{path}: no JPEG, PNG, WebP, TIFF or BMP in here")
+        found = (
+            _walk(source, frozenset(), skipped or Skipped()) if path.is_dir() else iter([source])
+        )
+        yield next(found, None) or UserError(f"{path}: no images or PDFs in here")
         yield from found
-
-
-def decode_ahead(
-    sources: Iterable[Source | UserError],
-) -> Iterator[tuple[Source, Photo] | UserError]:
-    """Decode in order, on other threads, while the caller works on an earlier photo."""
-    with ThreadPoolExecutor(_DECODED_AHEAD) as pool:
-        waiting: deque[Future[tuple[Source, Photo] | UserError]] = deque()
-        for source in sources:
-            waiting.append(pool.submit(_decode, source))
-            if len(waiting) > _DECODED_AHEAD:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-
-
-def _decode(source: Source | UserError) -> tuple[Source, Photo] | UserError:
-    if isinstance(source, UserError):
-        return source
-    try:
-        return source, read_photo(source.path)
-    except UserError as error:
-        return error
 
 
 def _place(path: Path) -> tuple[str, ...]:
@@ -76,7 +81,9 @@ def _place(path: Path) -> tuple[str, ...]:
     return (whole.drive.strip(":\\"), *whole.parts[1:])
 
 
-def _walk(folder: Source, ancestors: frozenset[Path]) -> Iterator[Source | UserError]:
+def _walk(
+    folder: Source, ancestors: frozenset[Path], skipped: Skipped
+) -> Iterator[Source | UserError]:
     real = folder.path.resolve()
     if real in ancestors:  # a link that leads back up
         return
@@ -93,9 +100,11 @@ def _walk(folder: Source, ancestors: frozenset[Path]) -> Iterator[Source | UserE
             continue
         source = Source(folder.path / name, folder.name / name)
         if is_folder:
-            yield from _walk(source, ancestors | {real})
-        elif name.lower().endswith(_PHOTO_SUFFIXES):
+            yield from _walk(source, ancestors | {real}, skipped)
+        elif name.lower().endswith(INPUT_SUFFIXES):
             yield source
+        else:
+            skipped.add(source.path)
 
 
 def _by_number(name: str) -> tuple[str, str]:

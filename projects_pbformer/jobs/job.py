@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from ..geometry import Points
 from ..images import Pixels
+from ..runtime.results import Character, Text
 from .inputs import Source
 from .labelme import LabelMeFolder
-from .outputs import CROP_MARGIN, PictureFolder
-from .results import Character, Text
+from .outputs import CropFolder, DrawingFolder
 
 if TYPE_CHECKING:
-    from .recogniser import Reading
+    from ..runtime.recogniser import Reading
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Job:
 
     read: "Callable[[Pixels, Points], Reading] | None" = None
     find_characters: Callable[[Pixels, Points], Sequence[Character]] | None = None
-    drawn: PictureFolder | None = None
-    crops: PictureFolder | None = None
+    drawn: DrawingFolder | None = None
+    crops: CropFolder | None = None
     labelme: LabelMeFolder | None = None
 
     def finish(self, source: Source, rgb: Pixels, texts: list[Text]) -> list[Text]:
@@ -39,13 +39,13 @@ class Job:
             texts = [replace(t, characters=self.find_characters(rgb, t.polygon)) for t in texts]
 
         if self.drawn:
-            from .drawing import draw_texts
+            from ..runtime.drawing import draw_texts
 
-            self.drawn.save_drawing(source, draw_texts(rgb, texts))
+            self.drawn.save(source, draw_texts(rgb, texts))
         if self.crops:
-            self.crops.save_crops(source, crops)
+            self.crops.save(source, crops)
         if self.labelme:
-            self.labelme.save(source, rgb.shape[1], rgb.shape[0], texts)
+            self.labelme.save(source, rgb, texts)
         return texts
 
     def summary(self) -> Iterator[str]:
@@ -56,6 +56,11 @@ class Job:
                 yield f"wrote {folder.latest}"
             elif folder and folder.saved:
                 yield f"wrote {folder.saved:,} {kind} in {folder.path}"
+        for pictures in (self.drawn, self.crops):
+            if pictures and pictures.renamed:
+                photo, name = pictures.latest_renamed
+                more = f", and {pictures.renamed - 1:,} more alike" if pictures.renamed > 1 else ""
+                yield f"note: to keep earlier outputs of its name, {photo} became {name}{more}"
         if self.labelme and (kept := self.labelme.kept):
             photos = "1 photo" if kept == 1 else f"{kept:,} photos"
             yield f"kept the labels that {self.labelme.path} already has for {photos}"
@@ -63,6 +68,7 @@ class Job:
 
 def _crops(rgb: Pixels, texts: list[Text]) -> Iterator[Pixels]:
     from ..geometry.strip import straighten
+    from ..runtime.recogniser import CROP_MARGIN
 
     for text in texts:
         yield straighten(rgb, text.polygon, margin=CROP_MARGIN).image

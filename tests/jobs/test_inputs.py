@@ -1,6 +1,10 @@
 from pathlib import Path
 
-from projects_pbformer.runtime.inputs import Source, decode_ahead, find_photos
+from PIL import Image
+
+from projects_pbformer.jobs import decoding
+from projects_pbformer.jobs.decoding import decode_ahead
+from projects_pbformer.jobs.inputs import Source, find_photos
 
 
 def touch(root, *names):
@@ -14,7 +18,7 @@ def names(*inputs):
 
 
 def test_a_folder_is_searched_in_order_without_its_clutter(tmp_path):
-    wanted = ["p2.jpg", "p10.JPG", "sub/deep/a.webp", "z.heic"]
+    wanted = ["p2.jpg", "p10.JPG", "sub/deep/a.webp", "x.gif", "y.pdf", "z.heic"]
     touch(tmp_path, *wanted[::-1], "._p2.jpg", ".cache/a.jpg", "__MACOSX/a.jpg", "notes.txt")
     assert names(tmp_path) == wanted
 
@@ -34,5 +38,21 @@ def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
 
 def test_decoding_runs_only_a_little_ahead():
     sources = (Source(Path(f"missing{index}.jpg"), Path()) for index in range(100))
-    assert "missing0.jpg" in str(next(decode_ahead(sources)))
+    assert "missing0.jpg" in str(next(next(decode_ahead(sources))))
     assert len(list(sources)) == 97
+
+
+def test_a_huge_image_is_not_decoded_before_its_turn(tmp_path, monkeypatch):
+    decoded = []
+
+    def read_pages(path):
+        decoded.append(path.name)
+        yield from ()
+
+    monkeypatch.setattr(decoding, "read_pages", read_pages)
+    Image.new("1", (6000, 6000)).save(tmp_path / "huge.png")
+    Image.new("1", (60, 60)).save(tmp_path / "small.png")
+    huge, _ = decode_ahead(find_photos([tmp_path]))
+    assert decoded == ["small.png"]
+    list(huge)
+    assert decoded == ["small.png", "huge.png"]

@@ -1,0 +1,1 @@
+"""Running on many files: finding the inputs, and naming and writing the outputs."""
