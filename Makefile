@@ -5,7 +5,7 @@ WEIGHTS ?= $(MOBILE)
 DATA := $(or $(DETECTRON2_DATASETS),datasets)
 LABELS := $(DATA)/total_text/txt_format
 
-.PHONY: setup demo test lint figures
+.PHONY: setup demo test test-lowest lint figures
 
 setup: .venv/.package
 
@@ -14,6 +14,10 @@ demo: setup
 
 test: setup
 	$(BIN)/python -m pytest
+
+# The tests in a second environment, with each dependency at the lowest version that is declared.
+test-lowest: .venv-lowest/.package
+	.venv-lowest/bin/python -m pytest
 
 lint: setup
 	$(BIN)/ruff check .
@@ -38,13 +42,19 @@ figures: setup
 	$(BIN)/python benchmarks/scoring.py
 	$(BIN)/python benchmarks/synth.py
 
-.venv/.environment: environment.yml
-	$(PYTHON) -m venv .venv-bootstrap
-	.venv-bootstrap/bin/pip install --quiet py-rattler pyyaml
-	.venv-bootstrap/bin/python tools/create_environment.py $< .venv
-	rm -r .venv-bootstrap
+.venv/.environment .venv-lowest/.environment: environment.yml
+	$(PYTHON) -m venv $(@D)-bootstrap
+	$(@D)-bootstrap/bin/pip install --quiet py-rattler pyyaml
+	$(@D)-bootstrap/bin/python tools/create_environment.py $< $(@D)
+	rm -r $(@D)-bootstrap
 	touch $@
 
 .venv/.package: .venv/.environment pyproject.toml
 	$(BIN)/python -m pip install --quiet --editable '.[train,read,dev]'
+	touch $@
+
+.venv-lowest/.package: .venv-lowest/.environment pyproject.toml
+	$(@D)/bin/python -m pip install --quiet packaging
+	$(@D)/bin/python tools/lowest_versions.py pyproject.toml > $(@D)/lowest.txt
+	$(@D)/bin/python -m pip install --quiet --constraint $(@D)/lowest.txt --editable '.[train,read,dev]'
 	touch $@
