@@ -1,6 +1,6 @@
-"""How many 640 x 640 pictures `pbformer synth` renders in a second, on one core.
+"""How many pictures `pbformer synth` renders in a second, on one core.
 
-python benchmarks/synth.py [--count N]
+python benchmarks/synth.py [--count N] [--size N] [--max-words N] [--fonts PATH...]
 """
 
 import argparse
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 
-from projects_pbformer.synth import Synthesizer
+from projects_pbformer.synth import Synthesizer, find_fonts
 from projects_pbformer.synth.saving import save_sample
 
 TARGET = 20
@@ -29,11 +29,21 @@ def measure(name: str, work: Callable[[int], object], count: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=500)
-    count = parser.parse_args().count
+    parser.add_argument("--size", type=int, default=640)
+    parser.add_argument("--max-words", type=int, default=150)
+    parser.add_argument("--fonts", type=Path, nargs="+")
+    args = parser.parse_args()
+    count, fonts = args.count, find_fonts(args.fonts) if args.fonts else None
     cv2.setNumThreads(1)
 
-    rate = measure("render, from a cold start", Synthesizer(seed=0).render, count)
-    others = Synthesizer(seed=1)
+    def synthesizer(seed: int) -> Synthesizer:
+        return Synthesizer(fonts, size=(args.size, args.size), seed=seed, max_words=args.max_words)
+
+    start = time.process_time()
+    first = synthesizer(0)
+    print(f"{'construct':<32}{time.process_time() - start:6.2f} CPU seconds")
+    rate = measure("render, from a cold start", first.render, count)
+    others = synthesizer(1)
     with tempfile.TemporaryDirectory() as folder:
         measure(
             "render and save", lambda i: save_sample(others.render(i), Path(folder), str(i)), count

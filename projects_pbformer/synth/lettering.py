@@ -23,8 +23,8 @@ WORD_GAP = 0.32
 
 _MIDDLE = -0.35  # the height at which the curve runs through the letters: half of a capital
 _OUTLINE_STEP = 0.7  # between the points of a curved outline
-_LYING = "ー〜…（）「」《》"  # these turn with a column of Chinese or Japanese
-_HANGING = "、。，"  # and these stand in the top right corner of their square
+_LYING = "ー〜…（）「」《》"  # these turn with a column of Chinese or Japanese  # noqa: RUF001
+_HANGING = "、。，"  # and these stand in the top right corner of their square  # noqa: RUF001
 _BOX_CORNERS = [0, 1, 2, 1, 2, 3, 0, 3]
 
 

@@ -102,7 +102,8 @@ class _Till:
         if chance(self.rng, 0.5):
             self._row((label + value, 0, 0), (self._figure(figures.time), 1, 1))
         else:
-            self._row((label, 0, 0), (value, *pick(self.rng, ((0.45, 0), (1, 1)))))
+            at, align = pick(self.rng, [(0.45, 0), (1.0, 1)])
+            self._row((label, 0, 0), (value, at, align))
 
     def _item(self, money: Figure, itemised: bool) -> None:
         total = self._figure(money), 1, 1

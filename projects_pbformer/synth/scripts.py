@@ -3,6 +3,8 @@
 In a string of letters, one is repeated to make it more frequent.
 """
 
+# ruff: noqa: RUF001
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache

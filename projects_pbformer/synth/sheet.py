@@ -17,7 +17,7 @@ from .raster import Mask, fill
 from .typeface import Word
 
 WIDE_GAP = 1.2
-"""The fewest ems between two lines that stand side by side. No gap inside a line is as wide."""
+"""The fewest ems between two lines that stand side by side. A space is at most 0.8."""
 
 _LEAST_LEADING = 0.03  # ems between the ink of two lines
 _BATCH = 12  # lines of one colour that are filled together

@@ -85,7 +85,7 @@ class Synthesizer:
         backgrounds: Photos without text. By default, backgrounds are generated.
         size: Width and height.
         lines: Label whole lines instead of words. The pictures stay the same.
-        max_words: The most words in one picture. Only dense pages come near the default.
+        max_words: The most words in one picture. Dense pages, tables and receipts stop there.
     """
 
     def __init__(
@@ -129,7 +129,7 @@ class Synthesizer:
         return Sample(rgb, list(outlines) if self.lines else words, outlines)
 
     def _picture(self, rng: Generator, avoid: Sequence[Points]) -> tuple[Pixels, list[Lettering]]:
-        kind = rng.choice(list(_KINDS), p=list(_KINDS.values()))
+        kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
         # The other graphics are signs, seen head-on.
         flat = kind in _SHEETS and not (kind == "graphic" and chance(rng, 0.35))
         if flat and not len(avoid):

@@ -41,7 +41,9 @@ def test_outlines_hold_their_glyphs_and_hug_them():
         x, y = ink_pixels(line, (640, 640))
         boxes = shapely.union_all(shapely.polygons(line.line.boxes))
         words = shapely.union_all([shapely.Polygon(word.polygon) for word in line.words])
-        for region in (words, shapely.Polygon(line.line.polygon), boxes.buffer(0.5)):
+        slack = 0.02 * line.em if len(line.line.polygon) > 4 else 0  # a wide letter on a tight arc
+        outlines = shapely.buffer([words, shapely.Polygon(line.line.polygon)], slack)
+        for region in (*outlines, boxes.buffer(0.5)):
             assert shapely.contains_xy(region, x, y).all(), line.line.text
         ink = shapely.multipoints(line.edges[:, 0])
         assert shapely.distance(shapely.points(line.line.boxes.mean(1)), ink).max() < line.em

@@ -75,6 +75,9 @@ def test_line_labels_cover_the_same_words_in_the_same_picture(samples):
         lines = by_line.render(index)
         assert np.array_equal(lines.rgb, words.rgb)
         assert " ".join(t.text for t in lines.texts).split() == [t.text for t in words.texts]
+        assert [t.polygon.tolist() for t in words.lines] == [
+            t.polygon.tolist() for t in lines.texts
+        ]
 
 
 def test_signs_added_to_a_picture_keep_clear_of_given_polygons():
