@@ -102,7 +102,7 @@ class _Till:
         if chance(self.rng, 0.5):
             self._row((label + value, 0, 0), (self._figure(figures.time), 1, 1))
         else:
-            at, align = pick(self.rng, [(0.45, 0), (1.0, 1)])
+            at, align = (0.45, 0) if chance(self.rng, 0.5) else (1.0, 1)
             self._row((label, 0, 0), (value, at, align))
 
     def _item(self, money: Figure, itemised: bool) -> None:
