@@ -14,6 +14,15 @@ from .typeface import Word
 from .wording import PROSE_WEIGHTS, Case, Wording, Writer
 
 _DETAILS = (figures.date, figures.date, figures.time, figures.identifier, figures.phone)
+# How much of a character's width each mark fills, and the heights of its strokes in ems.
+_RULES: tuple[tuple[float, list[float]], ...] = (
+    (0.6, [0]),
+    (0.6, [0]),
+    (0.7, [-0.12, 0.12]),
+    (0.12, [0]),
+    (1, [0]),
+    (0, []),
+)
 
 
 def draw_receipts(rng: Generator, sheet: Sheet, wording: Wording) -> None:
@@ -102,7 +111,7 @@ class _Till:
         if chance(self.rng, 0.5):
             self._row((label + value, 0, 0), (self._figure(figures.time), 1, 1))
         else:
-            at, align = (0.45, 0) if chance(self.rng, 0.5) else (1.0, 1)
+            at, align = (0.45, 0.0) if chance(self.rng, 0.5) else (1.0, 1.0)
             self._row((label, 0, 0), (value, at, align))
 
     def _item(self, money: Figure, itemised: bool) -> None:
@@ -120,9 +129,7 @@ class _Till:
         """Dashes, double dashes, dots, a solid line or a blank row."""
         em, y = self.style.em, self.y + self.pitch / 2
         step = 0.6 * em * self.style.stretch
-        filled, offsets = pick(
-            self.rng, ((0.6, [0]), (0.6, [0]), (0.7, [-0.12, 0.12]), (0.12, [0]), (1, [0]), (0, []))
-        )
+        filled, offsets = pick(self.rng, _RULES)
         for offset in offsets:
             for index in range(int(self.box.width / step)):
                 x, weight = self.box.left + index * step, 1 + int(em / 22)
