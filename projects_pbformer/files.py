@@ -1,13 +1,22 @@
-"""Writing a file so that its name never holds half of it."""
+"""Writing a file or a folder so that its name never holds half of it."""
 
+import io
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from projects_pbformer.errors import UserError
+
+
+class _CheckedWriter(io.BufferedWriter):
+    """Hides its descriptor: given one, Pillow writes to it directly and misses a short write."""
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation("fileno")
 
 
 @contextmanager
@@ -18,17 +27,52 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     `path`, which stays only if the process is killed. Any `OSError` in the block is reported as a
     failure to write `path`, so read inputs before it.
     """
-    # Not built from the final name, which may already be as long as a name can be.
-    partial = path.parent / f".{secrets.token_hex(8)}.partial"
+    partial = _partial_in(path.parent)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("xb") as file:
+        with io.FileIO(partial, "x") as raw, _CheckedWriter(raw) as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(raw.fileno())
         partial.replace(path)
     except OSError as error:
-        raise UserError(f"{path}: can't be written: {error.strerror or error}") from None
+        raise _unwritable(path, error) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """Yield a hidden folder whose files appear in a new or empty `folder` once all are written."""
+    # One that exists is kept: it may be a mount point, or the working directory.
+    exists = folder.is_dir()
+    partial = _partial_in(folder if exists else folder.parent)
+    try:
+        partial.mkdir(parents=True)
+        yield partial
+        if exists:
+            for file in sorted(partial.iterdir()):
+                file.rename(folder / file.name)
+        else:
+            partial.rename(folder)
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def is_vacant(path: Path) -> bool:
+    """Whether nothing is there, or only a folder that is empty but for a killed run's partials."""
+    if path.is_dir():
+        return all(file.match(".*.partial") for file in path.iterdir())
+    return not os.path.lexists(path)
+
+
+def _partial_in(folder: Path) -> Path:
+    # Not built from the final name, which may already be as long as a name can be.
+    return folder / f".{secrets.token_hex(8)}.partial"
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    return UserError(f"{path}: can't be written: {error.strerror or error}")
