@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import UserError, needs_torch
+from ..files import is_vacant, replacing
 
 if TYPE_CHECKING:
     from ..images import Pixels
@@ -46,7 +47,7 @@ def command(
     if augmented and not draw:
         raise UserError("--augmented needs --draw DIR, the folder for its pictures")
     # Pictures are named after their photos, which they must never replace.
-    if draw and draw.exists() and not (draw.is_dir() and not any(draw.iterdir())):
+    if draw and not is_vacant(draw):
         raise UserError(f"{draw}: already exists; --draw needs a new or empty folder")
     found = read_labels(labels, images, format)
     summary = summarise(found.images, queries, size, fit)
@@ -137,8 +138,8 @@ def _draw(scenes: Scenes, folder: Path) -> None:
     for name, rgb, labels in scenes:
         # Names come from the label files: keep a drive or a control code out of the path.
         path = folder / ("".join(c if c.isprintable() and c != ":" else "_" for c in name) + ".jpg")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(draw_sides(rgb, labels)).save(path, quality=92, subsampling=0)
+        with replacing(path) as file:
+            Image.fromarray(draw_sides(rgb, labels)).save(file, "JPEG", quality=92, subsampling=0)
         drawn += 1
     legend = "top red, bottom blue, left green, right yellow, don't-care grey"
     print(f"Drew {drawn:,} pictures in {folder}: {legend}", file=sys.stderr)

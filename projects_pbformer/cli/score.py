@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import asdict, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,10 +26,16 @@ DetectionsFormat = Annotated[
 ]
 
 
+class Level(StrEnum):
+    WORDS = "words"
+    LINES = "lines"
+
+
 def command(
     truth: Annotated[Path, typer.Argument(help="A label file, or a folder or zip of them.")],
     detections: Detections,
     protocol: Annotated[str, typer.Option(help="iou, tiou, deteval or mmocr.")] = "iou",
+    level: Annotated[Level, typer.Option(help="Score words, or lines of text.")] = Level.WORDS,
     threshold: Threshold = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     report: Annotated[Path | None, typer.Option(help="Also write this HTML page.")] = None,
@@ -44,10 +51,14 @@ def command(
     sweeps = bool(find_protocol(protocol).thresholds)
     if sweeps and threshold is not None:
         raise UserError(f"the {protocol} protocol chooses its own threshold: leave out --threshold")
-    if report and report.exists() and report.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"{report}: exists and is not an HTML page, so it won't be written over")
+    if report:
+        from ..scoring.report.saving import check_replaceable
+
+        check_replaceable(report)
+    by_line = level is Level.LINES
     labels = read_labels(truth, images, format).require_intact()
-    found = load_detections(detections, detections_format, threshold, need_scores=sweeps)
+    labels = _lines(labels) if by_line else labels
+    found = load_detections(detections, detections_format, threshold, sweeps, by_line)
     comparison = compare(labels.images, found.images)
     result = score(comparison.pairs, protocol, threshold)
     if not result.truths:
@@ -62,17 +73,23 @@ def command(
             f"{detections}: these points fit the labels far better with y first; "
             "give --detections-format points-yx, or points to score them as they are"
         )
-    print(json.dumps(asdict(result)) if as_json else result)
+    if as_json:
+        print(json.dumps(asdict(result) | ({"level": level} if by_line else {})))
+    else:
+        print(f"lines: {result}" if by_line else result)
     if report:
         from ..scoring.report import render_report
+        from ..scoring.report.saving import save_report
 
-        page = render_report(comparison, result, str(truth), str(detections))
-        report.parent.mkdir(parents=True, exist_ok=True)
-        report.write_text(page, encoding="utf-8", errors="replace")
+        save_report(render_report(comparison, result, str(truth), str(detections), by_line), report)
 
 
 def load_detections(
-    path: Path, format: str | None, threshold: float | None, need_scores: bool = False
+    path: Path,
+    format: str | None,
+    threshold: float | None,
+    need_scores: bool = False,
+    by_line: bool = False,
 ) -> "LabelSet":
     """Read detections that are whole, and that have scores if a threshold is to be applied."""
     from ..labels import read_detections
@@ -82,10 +99,24 @@ def load_detections(
     found = read_detections(path, format).require_intact()
     if not found.images:
         raise UserError(f"{path}: holds no images")
+    if by_line:
+        without = next((image for image in found.images if image.lines is None), None)
+        if without and found.format == "pbformer":
+            raise UserError(
+                f'{path}: has no "lines" for {without.name!r}; '
+                "run `pbformer detect` again, or leave out --level lines"
+            )
+        found = _lines(found)
     unscored = any(label.score is None for image in found.images for label in image.labels)
     if unscored and (need_scores or threshold is not None):
         raise UserError(f"{path}: has detections without a score, so no threshold can be applied")
     return found
+
+
+def _lines(words: "LabelSet") -> "LabelSet":
+    from ..labels import as_lines
+
+    return replace(words, images=[as_lines(image) for image in words.images])
 
 
 def _y_first(pairs: "list[Pair]", result: "Score") -> bool:

@@ -1,6 +1,7 @@
 """Labelled images, read from any of the field's file formats."""
 
 from .formats import FORMATS
+from .lines import as_lines, join_groups
 from .pairing import Pairing, pair_by_name
 from .reading import read_detections, read_labels
 from .records import Defect, DefectKind, Frame, Label, LabelledImage, LabelSet
@@ -14,6 +15,8 @@ __all__ = [
     "LabelSet",
     "LabelledImage",
     "Pairing",
+    "as_lines",
+    "join_groups",
     "pair_by_name",
     "read_detections",
     "read_labels",

@@ -26,13 +26,15 @@ def shape_defects(images: list[LabelledImage]) -> list[Defect]:
         for index, label in enumerate(image.labels, 1):
             if fault := _fault(label, frame_size(image)):
                 kind, cause = fault
-                subject = "the outline" if label.line else f"outline {index} of {image.name}"
-                defects.append(Defect(image.source, label.line, f"{subject} {cause}", kind))
+                subject = "the outline" if label.file_line else f"outline {index} of {image.name}"
+                defects.append(Defect(image.source, label.file_line, f"{subject} {cause}", kind))
     return defects
 
 
 def frame_size(image: LabelledImage) -> tuple[int, int] | None:
     """The width and height of the pixels that an image's labels were drawn on."""
+    if image.size and image.frame_is_certain and image.orientation is None:
+        return max(image.size), max(image.size)  # without the photo, either way round may be right
     if image.size and image.frame is Frame.STORED and (image.orientation or 1) >= 5:
         return image.size[1], image.size[0]
     return image.size

@@ -70,9 +70,9 @@ class LabelFile:
     def lines(self) -> list[tuple[int, str]]:
         """Each line that holds something, stripped, with its number."""
         lines = enumerate(self.text.split("\n"), 1)
-        # Joining files leaves byte-order marks inside; a spreadsheet's blank row is all commas.
+        # Joining files leaves byte-order marks inside; a blank row may keep its separators.
         stripped = ((number, line.lstrip("\ufeff").strip()) for number, line in lines)
-        return [(number, line) for number, line in stripped if line.strip(", \t\x1a")]
+        return [(number, line) for number, line in stripped if line.strip(',;" \t\x1a')]
 
     @cached_property
     def json(self) -> Any:

@@ -31,14 +31,28 @@ def pair_by_name(first: Sequence[LabelledImage], second: Sequence[LabelledImage]
     """
     both = [*first, *second]
     by_id = any(i.anonymous for i in both) and all(i.coco_id is not None for i in both)
-    keys = [str(image.coco_id) if by_id else image.name for image in both]
-    matches = match_names(keys[: len(first)], keys[len(first) :])
+    if by_id:
+        matches = match_names([str(i.coco_id) for i in first], [str(i.coco_id) for i in second])
+    else:
+        matches = match_images(first, [image.name for image in second])
     taken = set(matches.values())
     return Pairing(
         [(first[i], second[j]) for i, j in sorted(matches.items())],
         [image for i, image in enumerate(first) if i not in matches],
         [image for j, image in enumerate(second) if j not in taken],
     )
+
+
+def match_images(images: Sequence[LabelledImage], names: Sequence[str]) -> dict[int, int]:
+    """Indices into ``images``, to indices into ``names``: by name, or else by original name."""
+    matches = match_names([image.name for image in images], names)
+    left = [i for i, image in enumerate(images) if image.original_name and i not in matches]
+    if not left:
+        return matches
+    free = sorted(set(range(len(names))) - set(matches.values()))
+    originals = [_as_uploaded(images[i].original_name or "") for i in left]
+    more = match_names(originals, [_as_uploaded(names[j]) for j in free])
+    return matches | {left[i]: free[j] for i, j in more.items()}
 
 
 def match_names(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
@@ -71,6 +85,11 @@ def _loosely(name: str) -> str:
     """Without case, a prefix such as ``gt_``, and a number's leading zeros."""
     *folders, stem = name_parts(without_suffix(name).casefold()) or ("",)
     return "/".join([*folders, re.sub(r"^0+(?=\d+$)", "", LABEL_PREFIX.sub("", stem))])
+
+
+def _as_uploaded(name: str) -> str:
+    """``my_sign_2.jpg`` for ``my sign (2).jpg``, as Label Studio stores an upload."""
+    return re.sub(r"[^-\w./]", "", "/".join(name_parts(name)).replace(" ", "_"))
 
 
 def name_parts(name: str) -> Parts:

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from ..errors import UserError
 from ..images import IMAGE_SUFFIXES, photo_header
 from .files import files_under, is_clutter
-from .pairing import match_names
-from .records import Defect, DefectKind, Frame, LabelledImage
+from .pairing import match_images
+from .records import Defect, DefectKind, LabelledImage
 
 # In the datasets' own layouts, the name of a label folder (or file) and that of its photos.
 _LAYOUTS = (
@@ -61,7 +61,7 @@ def _in_folder(images: list[LabelledImage], folder: Path) -> tuple[dict[int, Pat
         raise UserError(f"{folder}: not a folder of photos")
     photos = files_under(folder, frozenset(IMAGE_SUFFIXES))
     names = [photo.relative_to(folder).as_posix() for photo in photos]
-    matches = match_names([image.name for image in images], names)
+    matches = match_images(images, names)
     return {i: photos[j] for i, j in matches.items()}, set(photos)
 
 
@@ -74,10 +74,10 @@ def _beside_labels(images: list[LabelledImage]) -> tuple[dict[int, Path], set[Pa
     found: dict[int, Path] = {}
     seen: set[Path] = set()
     for indices in groups.values():
-        names = [PurePosixPath(images[index].name).name for index in indices]
+        group = [replace(images[i], name=PurePosixPath(images[i].name).name) for i in indices]
         for folder in _likely_folders(images[indices[0]]):
             photos = _photos_in(folder)
-            if matches := match_names(names, [photo.name for photo in photos]):
+            if matches := match_images(group, [photo.name for photo in photos]):
                 found |= {indices[i]: photos[j] for i, j in matches.items()}
                 seen.update(photos)
                 break
@@ -113,19 +113,17 @@ def _photos_in(folder: Path) -> list[Path]:
 
 
 def _place(image: LabelledImage, photo: Path, defects: list[Defect]) -> LabelledImage:
-    """Read a photo's header. A size in the label file tells which way up the labels were drawn."""
+    """Read a photo's header. A size in the label file must be the viewed or the stored one."""
     try:
         width, height, orientation = photo_header(photo)
     except UserError as error:
         cause = str(error).removeprefix(f"{photo}: ")
         defects.append(Defect(str(photo), None, cause, DefectKind.NO_PHOTO))
         return replace(image, path=None)
-    frame = image.frame
-    turned = orientation >= 5 and width != height
-    if turned and image.size in ((width, height), (height, width)):
-        frame = Frame.VIEWED if image.size == (width, height) else Frame.STORED
-    elif image.size not in (None, (width, height)):
+    size = width, height
+    if image.size not in (None, size, size[::-1] if orientation > 4 else size):
         stated = "{} x {}".format(*image.size or ())
         cause = f"the labels are for a photo of {stated}, but {photo} is {width} x {height}"
         defects.append(Defect(image.source, None, cause, DefectKind.BROKEN))
-    return replace(image, path=photo, frame=frame, orientation=orientation, size=(width, height))
+        image = replace(image, size=None)
+    return replace(image.on_photo(size, orientation), path=photo)

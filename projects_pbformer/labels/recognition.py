@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import UserError
 from .files import BadRecord, LabelFile
 from .formats import Format
+from .formats.tables import SPREADSHEET_SUFFIXES
 from .records import DefectKind
 
 
@@ -39,12 +40,15 @@ def select(
 ) -> list[LabelFile]:
     """The files to read as ``chosen``. Others, such as a README, get a note."""
     selected = []
+    suffixes = set(chosen.suffixes)
+    if not any(file.suffix in SPREADSHEET_SUFFIXES and _fits(file, chosen) for file in files):
+        suffixes -= set(SPREADSHEET_SUFFIXES)  # beside other labels, a list of splits or the like
     for file in files:
         if file.location == path:
             selected.append(file)
         elif file.suffix == ".zip":
             file.report("an archive is read only if its own path is given", None, DefectKind.NOTE)
-        elif file.suffix in chosen.suffixes and (
+        elif file.suffix in suffixes and (
             _fits(file, chosen)
             or _is_blank(file)
             or any(each.name == chosen.refines and _fits(file, each) for each in known)

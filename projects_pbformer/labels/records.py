@@ -1,12 +1,13 @@
 """The one record type behind every label format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import UserError
 from ..geometry import Points, region
+from ..images import to_stored, to_viewed
 
 _LEAST_AREA = 1e-6  # square pixels; rounding leaves collinear decimals less than this
 
@@ -27,14 +28,16 @@ class Label:
         text: The transcription, if there is one.
         ignored: A don't-care region: neither text nor background.
         score: A detector's confidence. Ground truth has none.
-        line: Where the record starts, in formats that have a record on each line.
+        file_line: Where the record starts, in formats that have a record on each line.
+        group: Which line of text it is in. An image's words with one number make one line.
     """
 
     polygon: Points
     text: str = ""
     ignored: bool = False
     score: float | None = None
-    line: int | None = None
+    file_line: int | None = None
+    group: int | None = None
 
     @cached_property
     def degenerate(self) -> bool:
@@ -61,6 +64,9 @@ class LabelledImage:
         source: The label file, as messages name it.
         coco_id: Its ``id`` in a COCO file.
         anonymous: The file gives only that id, as COCO results do, and it stands in for the name.
+        lines: The outlines of its lines of text, if the file has those beside its words.
+        frame_is_certain: The labels are in ``frame``, whichever way round the stated size is.
+        original_name: If the photo is a copy made for a label tool, the name of its original.
     """
 
     name: str
@@ -72,6 +78,30 @@ class LabelledImage:
     source: str = ""
     coco_id: int | str | None = None
     anonymous: bool = False
+    lines: list[Label] | None = None
+    frame_is_certain: bool = False
+    original_name: str | None = None
+
+    def on_photo(self, size: tuple[int, int] | None, orientation: int | None) -> "LabelledImage":
+        """This record, on a photo with this viewed size and orientation.
+
+        If the photo is on its side, the size that the label file states shows the labels' frame.
+        """
+        frame = self.frame
+        on_side = size is not None and size != size[::-1] and (orientation or 1) > 4
+        if on_side and self.size and not self.frame_is_certain:
+            frame = Frame.VIEWED if self.size == size else Frame.STORED
+        return replace(self, frame=frame, orientation=orientation, size=size)
+
+    def labels_in(self, frame: Frame) -> list[Label]:
+        """The labels in a frame. A photo whose orientation isn't known is taken as upright."""
+        if frame is self.frame or self.orientation is None or self.size is None:
+            return self.labels
+        move = to_stored if frame is Frame.STORED else to_viewed
+        return [
+            replace(label, polygon=move(label.polygon, self.orientation, *self.size))
+            for label in self.labels
+        ]
 
 
 class DefectKind(StrEnum):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..geometry import Points, four_sides
-from ..images import Pixels, read_photo, to_viewed
+from ..images import Pixels, read_photo
 from .records import Frame, Label, LabelledImage
 
 SIDE_COLOURS = ((255, 45, 45), (41, 121, 255), (0, 230, 118), (255, 214, 0))
@@ -26,13 +26,7 @@ def as_viewed(image: LabelledImage) -> tuple[Pixels, list[Label]]:
         width, height = np.ceil(np.multiply(image.size or reach, scale)).astype(int)
         labels = [replace(label, polygon=label.polygon * scale) for label in image.labels]
         return np.full((height, width, 3), 64, np.uint8), labels
-    photo = read_photo(image.path)
-    height, width = photo.rgb.shape[:2]
-    turn = photo.orientation if image.frame is Frame.STORED else 1
-    return photo.rgb, [
-        replace(label, polygon=to_viewed(label.polygon, turn, width, height))
-        for label in image.labels
-    ]
+    return read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
 
 
 def draw_sides(rgb: Pixels, labels: list[Label]) -> Pixels:

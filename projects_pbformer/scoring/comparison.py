@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..errors import UserError
-from ..images import to_stored, to_viewed
-from ..labels import Frame, Label, LabelledImage, pair_by_name
+from ..labels import Label, LabelledImage, pair_by_name
 from .protocols import Pair
 
 
@@ -46,24 +45,6 @@ def compare(truths: list[LabelledImage], detections: list[LabelledImage]) -> Com
     return Comparison([r[0] for r in rows], [r[1] for r in rows], [i.name for i in absent])
 
 
-def labels_in(frame: Frame, image: LabelledImage) -> list[Label]:
-    """An image's labels in a frame. A photo whose orientation isn't known is taken as upright."""
-    if frame is image.frame or image.orientation is None or image.size is None:
-        return image.labels
-    move = to_stored if frame is Frame.STORED else to_viewed
-    return [
-        replace(label, polygon=move(label.polygon, image.orientation, *image.size))
-        for label in image.labels
-    ]
-
-
-def frame_of_size(stated: tuple[int, int] | None, image: LabelledImage) -> Frame | None:
-    """The frame in which a photo has a stated size, if only one of the two does."""
-    if stated and image.size and (image.orientation or 1) > 4 and stated != stated[::-1]:
-        return Frame.VIEWED if stated == image.size else Frame.STORED
-    return None
-
-
 def _overlay(truth: LabelledImage, found: LabelledImage) -> tuple[LabelledImage, list[Label]]:
     if truth.size and found.size:
         # A label file may state the size of either frame. A photo's header gives the viewed one.
@@ -74,9 +55,7 @@ def _overlay(truth: LabelledImage, found: LabelledImage) -> tuple[LabelledImage,
                 f"but {truth.size[0]} x {truth.size[1]} for its labels"
             )
     if truth.orientation is None and found.size:
-        frame = frame_of_size(truth.size, found) or truth.frame
-        truth = replace(truth, frame=frame, orientation=found.orientation, size=found.size)
+        truth = truth.on_photo(found.size, found.orientation)
     elif found.orientation is None:
-        frame = frame_of_size(found.size, truth) or found.frame
-        found = replace(found, frame=frame, orientation=truth.orientation, size=truth.size)
-    return replace(truth, path=truth.path or found.path), labels_in(truth.frame, found)
+        found = found.on_photo(truth.size, truth.orientation)
+    return replace(truth, path=truth.path or found.path), found.labels_in(truth.frame)

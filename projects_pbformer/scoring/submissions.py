@@ -9,10 +9,12 @@ import numpy as np
 import shapely
 
 from ..errors import UserError
+from ..files import filling, is_vacant, replacing
 from ..geometry import Points, clockwise, region, valid_outline
 from ..labels import Frame, Label, LabelledImage
-from ..labels.pairing import LABEL_PREFIX, match_names, without_suffix
-from .comparison import frame_of_size, labels_in
+from ..labels.files import BadRecord
+from ..labels.formats.coco import listed_photo
+from ..labels.pairing import LABEL_PREFIX, match_images, without_suffix
 
 SUBMISSIONS = ("total-text", "ctw1500", "icdar", "art", "coco")
 
@@ -28,7 +30,7 @@ def write_submission(
     if format not in SUBMISSIONS:
         raise UserError(f"no submission is called {format!r}: choose from {', '.join(SUBMISSIONS)}")
     # A submission's files are named as ground truth's are, so nothing is ever written over.
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+    if not is_vacant(out):
         raise UserError(f"{out}: already exists")
     if format == "coco":
         if coco_ids is None:
@@ -84,23 +86,21 @@ def _art(images: list[LabelledImage]) -> dict[str, list[dict]]:
 def _coco(images: list[LabelledImage], listing: Path) -> list[dict]:
     try:
         document = json.loads(listing.read_bytes())
-        entries = document["images"]
-        ids, names = [e["id"] for e in entries], [str(e["file_name"]) for e in entries]
+        listed = [listed_photo(document, entry, listing) for entry in document["images"]]
         category = (document.get("categories") or [{"id": 1}])[0]["id"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (BadRecord, ValueError, LookupError, TypeError, RecursionError):
         raise UserError(f"{listing}: not COCO JSON with each image's id and file_name") from None
-    places = match_names([image.name for image in images], names)
+    places = {j: listed[i] for i, j in match_images(listed, [i.name for i in images]).items()}
     results = []
     for index, image in enumerate(images):
         if index not in places:
             raise UserError(f"{listing}: doesn't list {image.name!r}")
-        entry = entries[places[index]]
-        stated = (entry["width"], entry["height"]) if {"width", "height"} <= set(entry) else None
-        for label in labels_in(frame_of_size(stated, image) or Frame.VIEWED, image):
+        entry = places[index].on_photo(image.size, image.orientation)
+        for label in image.labels_in(entry.frame):
             points = label.polygon if len(label.polygon) > 2 else _box(label.polygon)
             results.append(
                 {
-                    "image_id": ids[places[index]],
+                    "image_id": entry.coco_id,
                     "category_id": category,
                     "segmentation": [points.round(2).ravel().tolist()],
                     "bbox": np.round([*points.min(axis=0), *np.ptp(points, axis=0)], 2).tolist(),
@@ -121,7 +121,7 @@ def _stored_by_stem(images: list[LabelledImage]) -> dict[str, LabelledImage]:
                 "would have the same name in a submission"
             )
         size = image.size[::-1] if image.size and (image.orientation or 1) > 4 else image.size
-        stored[stem] = LabelledImage(image.name, labels_in(Frame.STORED, image), size=size)
+        stored[stem] = LabelledImage(image.name, image.labels_in(Frame.STORED), size=size)
     return stored
 
 
@@ -164,17 +164,16 @@ def _lines(outlines: list[np.ndarray], end: str = "\n") -> str:
 
 
 def _write_json(out: Path, document: object) -> None:
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(json.dumps(document), encoding="ascii")
+    with replacing(out) as file:
+        file.write(json.dumps(document).encode())
 
 
 def _write_files(out: Path, files: dict[str, str]) -> None:
     if out.suffix.lower() == ".zip":
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, text in files.items():
                 archive.writestr(name, text)
     else:
-        out.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (out / name).write_bytes(text.encode())
+        with filling(out) as folder:
+            for name, text in files.items():
+                (folder / name).write_bytes(text.encode())

@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from tests.scoring.files import CORNERS, WORD, json_lines, photo, point_lists, record
+from tests.scoring.files import CORNERS, VIEWED, WORD, json_lines, photo, point_lists, record
 
 STRAY = {"score": 0.35, "polygon": [[0, 70], [30, 70], [30, 90], [0, 90]]}
 
@@ -131,8 +131,41 @@ def test_options_that_cant_be_honoured_are_refused(refused, truth, options, caus
 
 
 def test_a_report_is_never_written_over_labels(refused, truth):
-    assert "not an HTML page" in refused(truth, truth, "--report", truth / "img1.txt")
+    assert "not a score's report" in refused(truth, truth, "--report", truth / "img1.txt")
     assert (truth / "img1.txt").read_text() == f"{WORD},word"
+
+
+# Two words that span CORNERS.
+HALVES = [[[x, 31], [x + 60, 31], [x + 60, 60], [x, 60]] for x in (42, 122)]
+
+
+def with_line(image, orientation=1):
+    found = record(image, *({"polygon": half} for half in HALVES), orientation=orientation)
+    return found | {"lines": [{"polygon": VIEWED[orientation][1], "score": 0.8, "words": [0, 1]}]}
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_lines_are_scored_against_labels_as_they_stand(scored, truth, detect, orientation):
+    found = detect(with_line("img1.jpg", orientation))
+    assert scored(truth, found)["f_measure"] == 0
+    result = scored(truth, found, "--level", "lines")
+    assert (result["f_measure"], result["level"]) == (1, "lines")
+    assert scored(truth, found, "--level", "lines", "--threshold", 0.85)["detections"] == 0
+
+
+def test_a_groups_words_are_one_line_of_truth(scored, detect, tmp_path):
+    shapes = [{"points": half, "group_id": 0} for half in HALVES]
+    truth = tmp_path / "img1.json"
+    truth.write_text(json.dumps({"imagePath": "img1.jpg", "shapes": shapes}))
+    found = detect(with_line("img1.jpg"))
+    assert scored(truth, found)["matched"] == 2
+    result = scored(truth, found, "--level", "lines", "--protocol", "tiou")
+    assert (result["truths"], result["f_measure"]) == (1, approx(1))
+
+
+def test_only_our_own_detections_must_have_lines(refused, scored, truth, detect):
+    assert 'has no "lines"' in refused(truth, detect(record("img1.jpg")), "--level", "lines")
+    assert scored(truth, truth, "--level", "lines")["f_measure"] == 1
 
 
 def test_y_first_points_are_noticed(refused, scored, truth, tmp_path):

@@ -55,6 +55,18 @@ def labelme(*shapes, photo="img_1.jpg"):
     return dumps({"version": "5.4.1", "imagePath": photo, "shapes": shapes})
 
 
+def region(id, points, size=(80, 60), **value):
+    """One of Label Studio's results. Without points, ``value`` has the shape."""
+    percent = np.multiply(points or [[0, 0]], 100) / size
+    percent = percent if (percent % 1).any() else percent.astype(int)
+    shape = {"points": percent.tolist()} if points else {}
+    return {"id": id, "original_width": size[0], "original_height": size[1], "value": shape | value}
+
+
+def task(*results, photo="img_1.jpg", **more):
+    return {"id": 1, "data": {"ocr": photo}, "annotations": [{"result": results}]} | more
+
+
 SAMPLES = {
     "total-text": Sample(
         "poly_gt_img_1.txt",
@@ -125,6 +137,21 @@ SAMPLES = {
         labelme(
             {"label": TEXT, "shape_type": "polygon", "points": WORD},
             {"label": "###", "shape_type": "rectangle", "points": [BLUR[2], BLUR[0]]},
+        ),
+        BOTH,
+    ),
+    "label-studio": Sample(
+        "project-1.json",
+        dumps(
+            [
+                task(
+                    *(
+                        region(t, p, (100, 100), **v)
+                        for p, t, _ in BOTH
+                        for v in ({}, {"text": [t]})
+                    )
+                )
+            ]
         ),
         BOTH,
     ),

@@ -5,6 +5,7 @@ from .base import Format
 from .coco import COCO, COCO_RESULTS
 from .ctw1500 import CTW1500, CTW1500_XML
 from .detect import DETECT
+from .label_studio import LABEL_STUDIO
 from .labelme import LABELME
 from .mlt import MLT
 from .mmocr import MMOCR
@@ -17,7 +18,7 @@ from .total_text_mat import TOTAL_TEXT_MAT
 # A file is of the first format that recognises it.
 _IN_ORDER = (
     *(TOTAL_TEXT_MAT, MSRA_TD500, CTW1500_XML),
-    *(COCO, COCO_RESULTS, MMOCR, LABELME, ART, DETECT),
+    *(COCO, COCO_RESULTS, MMOCR, LABELME, LABEL_STUDIO, ART, DETECT),
     *(TOTAL_TEXT, PADDLEOCR, CTW1500, MLT, POINTS, POINTS_YX),
 )
 FORMATS = {each.name: each for each in _IN_ORDER}

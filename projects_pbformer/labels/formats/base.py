@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ MAX_COORDINATE = 1e7
 MAX_POINTS = 10_000
 DONT_CARE = "###"
 
+T = TypeVar("T")
 Reader = Callable[[list[LabelFile]], Iterable[LabelledImage]]
 
 
@@ -58,11 +59,13 @@ def file_per_photo(read: Callable[[LabelFile], Iterable[Label]]) -> Reader:
     return each_file(read_one)
 
 
-def line_per_label(parse: Callable[[str, int], Label]) -> Reader:
-    """A reader of a file for each photo and a line for each text."""
+def line_per_label(
+    split: Callable[[LabelFile], list[tuple[int, T]]], parse: Callable[[T, int], Label]
+) -> Reader:
+    """A reader of a file for each photo, which ``split`` cuts into a line for each text."""
 
     def read(file: LabelFile) -> Iterator[Label]:
-        for number, line in file.lines:
+        for number, line in split(file):
             with file.record(number):
                 yield parse(line, number)
 
@@ -70,10 +73,18 @@ def line_per_label(parse: Callable[[str, int], Label]) -> Reader:
 
 
 def image_in(file: LabelFile, name: str, labels: Iterable[Label], **known: Any) -> LabelledImage:
-    if not name_parts(name.strip()):
+    return LabelledImage(photo_name(name), list(labels), source=str(file.location), **known)
+
+
+def page_name(name: str, page: int | None) -> str:
+    """What keeps the pages of one file apart."""
+    return name if page is None else f"{name}#{page}"
+
+
+def photo_name(stated: str) -> str:
+    if not name_parts(stated.strip()):
         raise BadRecord("the photo has no name")
-    name = name.strip().replace("\\", "/")
-    return LabelledImage(name, list(labels), source=str(file.location), **known)
+    return stated.strip().replace("\\", "/")
 
 
 def numbers(values: Any) -> Points:

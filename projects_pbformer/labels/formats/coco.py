@@ -1,6 +1,8 @@
-"""COCO datasets and results, with the curves of AdelaiDet, TESTR and DPText-DETR."""
+"""COCO datasets and results, with AdelaiDet's curves and the habits of CVAT and Label Studio."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,9 @@ import shapely
 from ...geometry import Points
 from ..files import BadRecord, LabelFile
 from ..records import DefectKind, Frame, Label, LabelledImage
-from .base import Format, box, each_file, image_in, numbers, polygon, quote
+from .base import DONT_CARE, Format, box, each_file, image_in, numbers, photo_name, polygon, quote
 from .documents import each, flag, has, number, required, size, text
+from .label_studio import photo_names
 
 _POINTS_PER_CURVE = 12
 _UNKNOWN, _PADDING = 95, 96  # in "rec", whose other values are ASCII less 32
@@ -40,7 +43,8 @@ def _outline(file: LabelFile, record: dict[str, Any]) -> Points:
         file.report(cause, None, DefectKind.NOTE)
         points = np.concatenate([polygon(piece) for piece in pieces])
         return shapely.get_coordinates(shapely.MultiPoint(points).convex_hull)
-    if pieces and not flag(record, "iscrowd"):
+    painted = has(record.get("attributes"), "occluded")  # CVAT calls every mask a crowd
+    if pieces and (painted or not flag(record, "iscrowd")):
         raise BadRecord('"segmentation" is a run-length mask or the like; export polygons')
     rectangle = polygon(required(record, "bbox"))
     turned = has(record.get("attributes"), "rotation")  # CVAT's boxes
@@ -54,12 +58,16 @@ def _transcription(record: dict[str, Any]) -> str:
         return "".join(
             chr(c + 32) if 0 <= c < _UNKNOWN else "\ufffd" for c in codes if c != _PADDING
         )
-    return text(record, "rec") or text(record, "text") or text(record, "transcription")
+    attributes = record["attributes"] if has(record.get("attributes")) else {}
+    named = {key.lower(): value for key, value in attributes.items()}  # by CVAT's user
+    texts = (text(each, key) for each in (record, named) for key in ("text", "transcription"))
+    return text(record, "rec") or next(filter(None, texts), "")
 
 
 def _label(file: LabelFile, record: dict[str, Any]) -> Label:
-    ignored = flag(record, "iscrowd") or flag(record, "ignore")
-    return Label(_outline(file, record), _transcription(record), ignored, number(record, "score"))
+    words = _transcription(record)
+    ignored = flag(record, "iscrowd") or flag(record, "ignore") or words == DONT_CARE
+    return Label(_outline(file, record), words, ignored, number(record, "score"))
 
 
 def _identifier(record: dict[str, Any], key: str) -> int | str:
@@ -71,15 +79,33 @@ def _identifier(record: dict[str, Any], key: str) -> int | str:
     return value
 
 
+def listed_photo(document: Any, record: Any, source: Path) -> LabelledImage:
+    """One of a dataset's ``images``, as yet without labels."""
+    identifier, name = _identifier(record, "id"), photo_name(required(record, "file_name", str))
+    stated = size(record, "width", "height")
+    image = LabelledImage(
+        name, [], frame=Frame.VIEWED, size=stated, source=str(source), coco_id=identifier
+    )
+    info = document.get("info")
+    if has(info, "contributor") and info["contributor"] == "Label Studio":
+        # It draws on the viewed photo, but states the stored size whenever it can open the file.
+        name, uploaded = photo_names(name)
+        return replace(image, name=name, original_name=uploaded, frame_is_certain=True)
+    if source.stem.startswith("instances_"):  # CVAT has a folder of photos for each such file
+        folder = source.absolute().parent.parent / "images" / source.stem.removeprefix("instances_")
+        return replace(image, path=folder / name)
+    return image
+
+
 def _read_dataset(file: LabelFile) -> Iterator[LabelledImage]:
     images: dict[str, LabelledImage] = {}
     categories = set()
 
     def image(record: dict[str, Any]) -> LabelledImage:
-        identifier, name = _identifier(record, "id"), required(record, "file_name", str)
-        if str(identifier) in images:
-            raise BadRecord(f"the id {quote(identifier)} is used twice")
-        return image_in(file, name, [], size=size(record, "width", "height"), coco_id=identifier)
+        photo = listed_photo(file.json, record, file.location)
+        if str(photo.coco_id) in images:
+            raise BadRecord(f"the id {quote(photo.coco_id)} is used twice")
+        return photo
 
     def annotation(record: dict[str, Any]) -> tuple[LabelledImage, Label]:
         identifier = _identifier(record, "image_id")

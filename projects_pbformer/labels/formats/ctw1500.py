@@ -11,27 +11,28 @@ from ...geometry import Points
 from ..files import BadRecord, LabelFile
 from ..records import Label, LabelledImage
 from .base import Format, each_file, image_in, line_per_label, polygon
+from .tables import TABLE_SUFFIXES, points, rows
 
 
-def _box_and_offsets(line: str) -> tuple[Points, Points]:
+def _box_and_offsets(cells: list[str]) -> tuple[Points, Points]:
     """The original format: ``xmin, ymin, xmax, ymax``, then 14 offsets from the first corner."""
-    values = line.rstrip(", ").split(",")
+    values = cells[:32] + [cell for cell in cells[32:] if cell.strip()]
     if len(values) != 32:
         raise BadRecord(f"expected 32 numbers, found {len(values)}")
-    points = polygon(values)
-    return points[:2], points[2:]
+    pairs = points(values)
+    return pairs[:2], pairs[2:]
 
 
-def _parse(line: str, number: int) -> Label:
-    corners, offsets = _box_and_offsets(line)
-    return Label(corners[0] + offsets, line=number)
+def _parse(cells: list[str], number: int) -> Label:
+    corners, offsets = _box_and_offsets(cells)
+    return Label(corners[0] + offsets, file_line=number)
 
 
 def _recognises(file: LabelFile) -> bool:
     """A list of 16 points also has 32 numbers, but its last 14 don't span its first two."""
-    for _, line in file.lines[:3]:
+    for _, cells in rows(file)[:3]:
         with suppress(BadRecord):
-            (low, high), offsets = _box_and_offsets(line)
+            (low, high), offsets = _box_and_offsets(cells)
             gaps = np.abs([offsets.min(axis=0), offsets.max(axis=0) - (high - low)])
             if (gaps < 0.2 * (high - low)).all():
                 return True
@@ -62,7 +63,7 @@ def _read_xml(file: LabelFile) -> Iterator[LabelledImage]:
                 if not (segs := box.findtext("segs", "").strip()):
                     raise BadRecord(f"<{box.tag}> has no <segs>")
                 text = box.findtext("label", "").strip()
-                yield Label(polygon(segs.split(",")), text, line=lines[box])
+                yield Label(polygon(segs.split(",")), text, file_line=lines[box])
 
     images = [element for element in lines if element.tag == "image"]
     if not images:
@@ -76,5 +77,7 @@ def _recognises_xml(file: LabelFile) -> bool:
     return file.text.lstrip().startswith("<") and bool(re.search(r"<image\s+file\b", file.text))
 
 
-CTW1500 = Format("ctw1500", (".txt",), _recognises, line_per_label(_parse), refines="points")
+CTW1500 = Format(
+    "ctw1500", TABLE_SUFFIXES, _recognises, line_per_label(rows, _parse), refines="points"
+)
 CTW1500_XML = Format("ctw1500-xml", (".xml",), _recognises_xml, each_file(_read_xml))

@@ -26,7 +26,7 @@ def required(record: Any, key: str, kind: type = object) -> Any:
 
 def text(record: dict[str, Any], key: str) -> str:
     """A transcription. Tools write one of digits as a number."""
-    return "" if record.get(key) is None else str(record[key])
+    return "" if record.get(key) is None else str(record[key]).strip()
 
 
 def flag(record: dict[str, Any], key: str) -> bool:
@@ -43,6 +43,13 @@ def number(record: dict[str, Any], key: str) -> float | None:
     if value.ndim:
         raise BadRecord(f'"{key}" should be one number, not {quote(record[key])}')
     return float(value)
+
+
+def whole(record: dict[str, Any], key: str) -> int | None:
+    value = None if record.get(key) == "" else number(record, key)
+    if value is not None and not value.is_integer():
+        raise BadRecord(f'"{key}" should be a whole number, not {quote(record[key])}')
+    return None if value is None else int(value)
 
 
 def size(record: dict[str, Any], width: str, height: str) -> tuple[int, int] | None:

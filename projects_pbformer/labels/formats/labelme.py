@@ -1,4 +1,4 @@
-"""LabelMe: a JSON file for each photo, with ``imagePath`` and ``shapes``."""
+"""LabelMe and X-AnyLabeling: a JSON file for each photo, with ``imagePath`` and ``shapes``."""
 
 import posixpath
 from pathlib import PurePosixPath
@@ -8,10 +8,13 @@ import numpy as np
 
 from ..files import BadRecord, LabelFile
 from ..records import Frame, Label, LabelledImage
-from .base import DONT_CARE, Format, box, each_file, image_in, polygon, quote
-from .documents import each, has, number, required, size, text
+from .base import DONT_CARE, Format, box, each_file, image_in, page_name, polygon, quote
+from .documents import each, flag, has, number, required, size, text, whole
 
-_AS_DRAWN = ("polygon", "rectangle", "oriented_rectangle", "rotation", "line", "point")
+_AS_DRAWN = (
+    *("polygon", "quadrilateral", "line", "point"),
+    *("rectangle", "oriented_rectangle", "rotation"),
+)
 
 
 def _label(shape: dict[str, Any]) -> Label:
@@ -24,8 +27,19 @@ def _label(shape: dict[str, Any]) -> Label:
         points = points[0] + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
     elif kind not in _AS_DRAWN:
         raise BadRecord(f"a {quote(kind)} shape is no outline; draw a polygon or a rectangle")
-    words = text(shape, "label")
-    return Label(points, words, words.strip() == DONT_CARE, number(shape, "score"))
+    label = words = text(shape, "label")
+    if "difficult" in shape or label == "text":  # the label is a class, as in X-AnyLabeling
+        words = text(shape, "description") or label
+    ignored = flag(shape, "difficult") or DONT_CARE in (label, words)
+    return Label(points, words, ignored, number(shape, "score"), group=whole(shape, "group_id"))
+
+
+def _original_name(file: LabelFile) -> str | None:
+    """``detect --labelme`` labels a picture of a page, in a folder named after the page's file."""
+    if not has(origin := file.json.get("pbformerSource"), "path"):
+        return None
+    name = file.name.parent.parent / PurePosixPath(text(origin, "path")).name
+    return page_name(str(name), whole(origin, "page"))
 
 
 def _read(file: LabelFile) -> list[LabelledImage]:
@@ -37,6 +51,7 @@ def _read(file: LabelFile) -> list[LabelledImage]:
     known = {
         "path": file.location.parent / stated,
         "size": size(file.json, "imageWidth", "imageHeight"),
+        "original_name": _original_name(file),
     }
     return [image_in(file, posixpath.normpath(name), labels, **known)]
 

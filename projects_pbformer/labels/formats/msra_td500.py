@@ -12,11 +12,13 @@ def _parse(line: str, number: int) -> Label:
     _, difficult, x, y, width, height, angle = numbers(fields).tolist()
     if difficult not in (0, 1):
         raise BadRecord(f"difficult should be 0 or 1, not {fields[1]}")
-    return Label(box([x, y, x + width, y + height], angle), ignored=difficult == 1, line=number)
+    return Label(
+        box([x, y, x + width, y + height], angle), ignored=difficult == 1, file_line=number
+    )
 
 
 def _recognises(file: LabelFile) -> bool:
     return file.suffix == ".gt"
 
 
-MSRA_TD500 = Format("msra-td500", (".gt",), _recognises, line_per_label(_parse))
+MSRA_TD500 = Format("msra-td500", (".gt",), _recognises, line_per_label(lambda f: f.lines, _parse))

@@ -8,7 +8,7 @@ from typing import Any
 from ..files import BadRecord, LabelFile, parse_json
 from ..records import Frame, Label, LabelledImage
 from .base import DONT_CARE, Format, each_file, image_in, polygon, quote
-from .documents import each, number, required, text
+from .documents import each, flag, number, required, text
 
 _LIST = re.compile(r"\s\[\s*(\{|\]$)")
 _RECORD = re.compile(r'[^\t{]+\.\w+\s+\[\s*(\{\s*"|\]$)')
@@ -16,7 +16,8 @@ _RECORD = re.compile(r'[^\t{]+\.\w+\s+\[\s*(\{\s*"|\]$)')
 
 def _label(record: dict[str, Any], line: int) -> Label:
     points, words = polygon(required(record, "points")), text(record, "transcription")
-    return Label(points, words, words.strip() == DONT_CARE, number(record, "score"), line)
+    ignored = words == DONT_CARE or flag(record, "difficult")
+    return Label(points, words, ignored, number(record, "score"), line)
 
 
 def _read(file: LabelFile) -> Iterator[LabelledImage]:

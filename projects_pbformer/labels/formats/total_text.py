@@ -25,7 +25,7 @@ def word(xs: Any, ys: Any, text: str, line: int | None = None) -> Label:
     if len(x) != len(y):
         raise BadRecord(f"{len(x)} values of x, but {len(y)} of y")
     points = polygon(np.stack([x, y], axis=1).tolist())
-    return Label(points, text, ignored=not text.strip("# "), line=line)
+    return Label(points, text, ignored=not text.strip("# "), file_line=line)
 
 
 def _records(file: LabelFile) -> list[tuple[int, str]]:

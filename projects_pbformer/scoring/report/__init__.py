@@ -12,7 +12,9 @@ from .charts import curve, recall_by_curvature, recall_by_size
 from .photos import worst_photos
 
 
-def render_report(comparison: Comparison, result: Score, truth: str, detections: str) -> str:
+def render_report(
+    comparison: Comparison, result: Score, truth: str, detections: str, by_line: bool = False
+) -> str:
     """The page for a result. ``truth`` and ``detections`` name the files that were scored."""
     pairs = comparison.pairs
     matchings = [match(*pair, result.threshold) for pair in pairs]
@@ -34,6 +36,7 @@ def render_report(comparison: Comparison, result: Score, truth: str, detections:
         truth=truth,
         detections=detections,
         comparison=comparison,
+        by_line=by_line,
         result=result,
         results=results,
         curve=points,

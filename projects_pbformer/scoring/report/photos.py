@@ -11,7 +11,7 @@ from PIL import Image
 from ...errors import UserError
 from ...images import read_photo
 from ...labels import Frame, Label, LabelledImage
-from ..comparison import Comparison, labels_in
+from ..comparison import Comparison
 from ..iou import Matching
 
 _MOST_PHOTOS = 12
@@ -45,8 +45,8 @@ def worst_photos(comparison: Comparison, matchings: list[Matching]) -> list[Pict
 
 
 def _picture(image: LabelledImage, detections: list[Label], matching: Matching) -> Picture:
-    truths = labels_in(Frame.VIEWED, image)
-    detections = labels_in(Frame.VIEWED, replace(image, labels=detections))
+    truths = image.labels_in(Frame.VIEWED)
+    detections = replace(image, labels=detections).labels_in(Frame.VIEWED)
     jpeg, trouble = None, "photo not found: see --images"
     if image.path and image.path.is_file():
         try:
