@@ -20,6 +20,11 @@ def _add_model(model: CfgNode) -> None:
     model.PBFORMER.SCORE_THRESHOLD = 0.4
     # Pad every image to a square. Either way, its sides are padded to multiples of 32.
     model.PBFORMER.SQUARE = True
+    # Also predict where there is text too fine to outline, and run those places again, larger.
+    # This needs INPUT.MIN_SIZE_TEST 0, with which the model is given the whole photo.
+    model.PBFORMER.ZOOM = False
+    # fast, normal or best: as `pbformer detect --effort`, for evaluation and DefaultPredictor.
+    model.PBFORMER.EFFORT = "normal"
     # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
     model.PBFORMER.COMPILE = False
 
@@ -57,6 +62,13 @@ def _add_model(model: CfgNode) -> None:
     head.FEEDFORWARD = 1024
     head.DROPOUT = 0.1
 
+    look = model.SECOND_LOOK = CfgNode()
+    # StripTransformer scores, tightens and splits each candidate, seen again at full resolution.
+    # If empty, the head's answers are the results.
+    look.NAME = ""
+    look.WIDTH = 128
+    look.LAYERS = 2
+
     model.SHAPE = CfgNode()
     # PolynomialBand, UnconstrainedBand (trained with Eq. 5), PolygonPoints or BezierCurves.
     model.SHAPE.NAME = "PolynomialBand"
@@ -82,17 +94,23 @@ def _add_model(model: CfgNode) -> None:
     # If positive, every query that overlaps a text learns its shape, the unmatched ones with this
     # weight, and no other query does. Duplicates then converge, which makes them easy to tell.
     loss.DUPLICATE_WEIGHT = 0.0
+    # If positive, a crop with more texts counts as one with this many, or pages would drown photos.
+    loss.CROWD = 0
 
 
 def _add_data(cfg: CfgNode) -> None:
     # In DATASETS.TRAIN, VAL and TEST, a dataset is a registered name or the path of its labels.
+    # How often each of TRAIN is drawn from. If empty, every photo is drawn as often as any other.
+    cfg.DATASETS.WEIGHTS = ()
+    # Those of TRAIN that label lines, for a model of words. Only their one-word lines teach words.
+    cfg.DATASETS.LINES = ()
     # The best checkpoint and its threshold are chosen on these.
     cfg.DATASETS.VAL = ()
     # If there are none, this share of the training photos is held out in their place.
     cfg.DATASETS.HOLD_OUT = 0.05
 
-    # If positive, `pbformer detect` and TextDetector run an image of fine print a second time, with
-    # a long side of up to this. Evaluation and DefaultPredictor always run it once.
+    # For models of 0.2 and 0.3, which don't zoom: if positive, an image of fine print is run a
+    # second time, with a long side of up to this.
     cfg.INPUT.PAGE_SIZE_TEST = 0
 
     crops = cfg.INPUT.CROPS = CfgNode()
@@ -105,14 +123,25 @@ def _add_data(cfg: CfgNode) -> None:
     crops.TURNED = 0.1
     # The share of the largest crops that are zoomed until the photo's longest text fills them.
     crops.CLOSE_UP = 0.0
+    # With MODEL.PBFORMER.ZOOM, the share of crops whose text is too fine to outline.
+    crops.DISTANT = 0.15
+    # The share of photos that are first cut down to one text.
+    crops.TIGHT = 0.0
     # A text that loses more than this share of its area to the crop becomes an ignored region.
     crops.MOST_CUT = 0.15
     # The share of crops that `pbformer synth` renders, and of real ones that it adds words to.
     crops.SYNTHETIC = 0.0
     crops.PASTED = 0.0
+    # Font files and folders for those. If empty, the bundled fonts, which are Latin.
+    crops.FONTS = ()
+
+    # Each process keeps this much of its decoded photos.
+    cfg.DATALOADER.CACHE_MB = 1000
 
 
 def _add_solver(solver: CfgNode) -> None:
+    # The second look's batch. If it is 0, or IMS_PER_BATCH is, that stage stays as it is.
+    solver.STRIPS_PER_BATCH = 192
     # AdamW, or Muon for the weight matrices with AdamW for the rest.
     solver.OPTIMIZER = "AdamW"
     # The trunk's rate, as a share of SOLVER.BASE_LR.

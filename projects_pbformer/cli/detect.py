@@ -31,8 +31,9 @@ def command(
     ] = None,
     size: Annotated[
         int | None,
-        Option(help="The long side that the model sees. Raise it for small text."),
+        Option(help="See each image once, at this long side, and never zoom."),
     ] = None,
+    effort: Annotated[str, Option(help="fast, normal or best.")] = "normal",
     device: Annotated[str | None, Option(help="cpu, cuda or cuda:N.")] = None,
     out: Annotated[Path, Option(help="For --draw, --crops and --labelme.")] = DEFAULT_OUT,
     draw: Annotated[bool, Option("--draw", help="Save each photo with its outlines.")] = False,
@@ -53,7 +54,7 @@ def command(
         _tell(f"note: nothing is written in {out} without --draw, --crops or --labelme")
     characters = characters or alphabet is not None
     job = _plan(inputs, out, draw, crops, labelme, read, characters, alphabet)
-    detector = TextDetector(model, threshold, size, device)
+    detector = TextDetector(model, threshold, size, device, effort)
 
     failed, skipped = False, Skipped()
     several = len(list(islice(find_photos(inputs), 2))) > 1

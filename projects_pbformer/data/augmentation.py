@@ -2,40 +2,15 @@
 
 import cv2
 import numpy as np
-from fvcore.transforms import Transform
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..geometry import Points
 from ..images import Pixels
 
-_MEAN_COLOUR = (124, 116, 104)  # ImageNet's, which the model pads with too
 _TILT = np.radians(7)
 _ANYWHERE = 0.1  # the share of crops that aren't placed on a text
 _MARGIN = 0.04  # of a crop, kept free around that text
-
-
-class WarpTransform(Transform):
-    """Applies a (2, 3) affine ``matrix``, and keeps a square of ``size`` pixels."""
-
-    def __init__(self, matrix: NDArray[np.float64], size: int) -> None:
-        super().__init__()
-        self.matrix = matrix
-        self.size = size
-
-    def apply_coords(self, coords: Points) -> Points:
-        return coords @ self.matrix[:, :2].T + self.matrix[:, 2]
-
-    def apply_image(self, img: Pixels) -> Pixels:
-        linear = self.matrix[:, :2]
-        while abs(np.linalg.det(linear)) < 0.3 and min(img.shape[:2]) > 1:  # or it would alias
-            height, width = (side // 2 for side in img.shape[:2])
-            even = img[: 2 * height, : 2 * width]
-            img = np.asarray(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
-            linear = 2 * linear
-        shift = self.matrix[:, 2] + linear.sum(axis=1) / 2 - 0.5  # OpenCV counts pixels' centres
-        matrix, size = np.column_stack([linear, shift]), (self.size, self.size)
-        return np.asarray(cv2.warpAffine(img, matrix, size, borderValue=_MEAN_COLOUR))
 
 
 def random_view(
@@ -45,8 +20,8 @@ def random_view(
     size: int,
     scale: float,
     turned: bool,
-) -> WarpTransform:
-    """A crop that holds one of ``texts`` whole, and as little as may be from outside the photo.
+) -> NDArray[np.float64]:
+    """The (2, 3) map to a crop that holds one of ``texts`` whole, and little from outside.
 
     Args:
         scale: Crop pixels for each photo pixel. It is lowered if the chosen text wouldn't fit.
@@ -71,7 +46,7 @@ def random_view(
     holding = focus.max(axis=0) - size * (1 - _MARGIN), focus.min(axis=0) - size * _MARGIN
     first, last = np.clip(inside, *holding)
     origin = first + rng.random(2) * (last - first)
-    return WarpTransform(np.column_stack([linear, -origin]), size)
+    return np.column_stack([linear, -origin])
 
 
 def random_colours(rng: Generator, rgb: Pixels) -> Pixels:

@@ -19,6 +19,10 @@ def _total_text(split: str) -> Layouts:
     return [(f"total_text/{folder}/{split}", f"total_text/Images/{split}") for folder in folders]
 
 
+# A folder for each split, with the photos beside their labels.
+_SIDE_BY_SIDE = dict.fromkeys(("icdar2015", "docbank", "sroie"), ("train", "val"))
+_SIDE_BY_SIDE |= dict.fromkeys(("born_digital", "au_mstr"), ("val",))
+
 LAYOUTS: dict[str, Layouts] = {
     "total_text_train": _total_text("Train"),
     "total_text_val": _total_text("Val"),
@@ -35,6 +39,10 @@ LAYOUTS: dict[str, Layouts] = {
     "dast1500_test": [("dast1500/test_image_and_gt/gt", "dast1500/test_image_and_gt/image")],
     "mlt2019": [("mlt2019/train_gt_t13", "mlt2019/train_images")],
     "art2019": [("art2019/train_labels.json", "art2019/train_images")],
+} | {
+    f"{name}_{split}": [(f"{name}/{split}", f"{name}/{split}")]
+    for name, splits in _SIDE_BY_SIDE.items()
+    for split in splits
 }
 _HALVED = ("mlt2019", "art2019")  # Section 6.5 splits their training sets 1:1
 _TOTAL_TEXT_HOLD_OUT = 0.064  # 80 of the official 1,255 photos

@@ -1,10 +1,12 @@
 """Between our labels and Detectron2's dataset dicts, whose polygons are in viewed pixels."""
 
+import hashlib
 import logging
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from detectron2.structures import BoxMode
 from detectron2.utils import comm
 
 from ..errors import UserError
-from ..images import photo_header, read_photo, to_viewed
+from ..images import photo_header, read_photo
 from ..labels import DefectKind, Frame, Label, LabelledImage, read_labels
 
 Record = dict[str, Any]
@@ -59,10 +61,11 @@ def read_records(
 def to_record(image: LabelledImage) -> Record:
     assert image.path is not None
     width, height, orientation = photo_header(image.path)
-    turn = orientation if image.frame is Frame.STORED else 1
     annotations = []
-    for label in image.labels:
-        polygon = to_viewed(label.polygon, turn, width, height)
+    for label in replace(image, size=(width, height), orientation=orientation).labels_in(
+        Frame.VIEWED
+    ):
+        polygon = label.polygon
         annotations.append(
             {
                 "bbox": [*polygon.min(axis=0).tolist(), *polygon.max(axis=0).tolist()],
@@ -70,6 +73,7 @@ def to_record(image: LabelledImage) -> Record:
                 "segmentation": [polygon.ravel().tolist()],
                 "category_id": 0,
                 "iscrowd": int(label.ignored),
+                "text": label.text,
             }
         )
     return {
@@ -89,7 +93,7 @@ def to_labels(record: Record) -> list[Label]:
         if not isinstance(polygons, list) or len(polygons) != 1:
             raise UserError(f"{record['file_name']}: a text's segmentation must be one polygon")
         polygon = np.asarray(polygons[0], dtype=np.float64).reshape(-1, 2)
-        labels.append(Label(polygon, ignored=bool(annotation.get("iscrowd"))))
+        labels.append(Label(polygon, annotation.get("text", ""), bool(annotation.get("iscrowd"))))
     return labels
 
 
@@ -101,20 +105,29 @@ def hold_out(records: list[Record], share: float) -> tuple[list[Record], list[Re
 
 
 def training_splits(cfg: CfgNode) -> tuple[list[Record], list[Record]]:
-    """The photos to train on, and those to choose the checkpoint and the threshold on."""
-    train, val = _load_all(cfg.DATASETS.TRAIN), _load_all(cfg.DATASETS.VAL)
+    """The photos to train on, and those to choose the checkpoint and the threshold on.
+
+    Each gains its ``source``, the index of its dataset, and whether that ``labels_lines``.
+    """
+    names = cfg.DATASETS
+    if names.WEIGHTS and (len(names.WEIGHTS) != len(names.TRAIN) or min(names.WEIGHTS) <= 0):
+        raise UserError("DATASETS.WEIGHTS needs one positive number for each of DATASETS.TRAIN")
+    if unknown := [name for name in names.LINES if name not in names.TRAIN]:
+        raise UserError(f"DATASETS.LINES has {unknown[0]}, which isn't in DATASETS.TRAIN")
+    train, val, test = (_load_all(n, names.LINES) for n in (names.TRAIN, names.VAL, names.TEST))
     if not train and cfg.INPUT.CROPS.SYNTHETIC < 1:
         raise UserError("DATASETS.TRAIN has no photos")
-    test = {Path(record["file_name"]).resolve() for record in _load_all(cfg.DATASETS.TEST)}
-    for record in val:
-        if Path(record["file_name"]).resolve() in test:
-            raise UserError(f"{record['file_name']}: is in DATASETS.VAL and in DATASETS.TEST")
-    return (train, val) if val or not train else hold_out(train, cfg.DATASETS.HOLD_OUT)
+    _check_apart({"TRAIN": train, "VAL": val, "TEST": test})
+    return (train, val) if val or not train else hold_out(train, names.HOLD_OUT)
 
 
-def _load_all(names: Iterable[str]) -> list[Record]:
+def _load_all(names: Iterable[str], of_lines: Container[str]) -> list[Record]:
     """Every photo is decoded once, so that a damaged one fails now and not hours into the run."""
-    records = [record for name in names for record in load_dataset(name)]
+    records = [
+        record | {"source": index, "labels_lines": name in of_lines}
+        for index, name in enumerate(names)
+        for record in load_dataset(name)
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(_check, records[comm.get_rank() :: comm.get_world_size()]))
     return records
@@ -123,3 +136,17 @@ def _load_all(names: Iterable[str]) -> list[Record]:
 def _check(record: Record) -> None:
     to_labels(record)
     read_photo(record["file_name"])
+
+
+def _check_apart(splits: dict[str, list[Record]]) -> None:
+    """Refuse a photo that is in two splits, under any name: its score would be a false one."""
+    seen: dict[bytes, tuple[str, str]] = {}
+    for split, records in splits.items():
+        for name in (record["file_name"] for record in records):
+            digest = hashlib.sha1(Path(name).read_bytes()).digest()
+            other_split, other = seen.setdefault(digest, (split, name))
+            if other_split != split:
+                copy = "" if other == name else f", as {other},"
+                raise UserError(
+                    f"{name}: is in DATASETS.{split} and{copy} in DATASETS.{other_split}"
+                )

@@ -1,7 +1,9 @@
 """Data loaders."""
 
 import signal
+from collections import defaultdict
 from collections.abc import Generator, Iterator
+from itertools import islice
 
 import numpy as np
 from detectron2.config import CfgNode
@@ -11,17 +13,22 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from ..errors import UserError
 from .datasets import Record
 from .mapper import EvaluationMapper, TrainingMapper
+from .strips import strip_inputs
+
+_STRIPS_PER_SCENE = 12
 
 
 class Batches(IterableDataset):
     """Endless batches, each of one crop size. Every process and worker draws its own."""
 
-    def __init__(
-        self, records: list[Record], mapper: TrainingMapper, batch_size: int, seed: list[int]
-    ) -> None:
+    def __init__(self, cfg: CfgNode, records: list[Record], seed: list[int]) -> None:
+        self.mapper = TrainingMapper(cfg)
+        self.crops = _share(cfg, "IMS_PER_BATCH")
+        self.strips = _share(cfg, "STRIPS_PER_BATCH") if cfg.MODEL.SECOND_LOOK.NAME else 0
+        if not self.crops + self.strips:
+            raise UserError("SOLVER.IMS_PER_BATCH is 0, and there is no second look to train")
         self.records = records or [{}]  # a run on synthetic images alone has no photos
-        self.mapper = mapper
-        self.batch_size = batch_size
+        self.weights = cfg.DATASETS.WEIGHTS
         self.seed = seed
 
     def __iter__(self) -> Iterator[list[Record] | UserError]:
@@ -32,30 +39,57 @@ class Batches(IterableDataset):
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
         rng = np.random.default_rng([*self.seed, worker.id if worker else 0])
-        waiting: list[int] = []
+        records = self._draw(rng)
         while True:
-            size = int(rng.choice(self.mapper.sizes))
-            count = max(1, round(self.batch_size * (self.mapper.sizes[0] / size) ** 2))
-            while len(waiting) < count:
-                waiting += rng.permutation(len(self.records)).tolist()
-            chosen, waiting = waiting[:count], waiting[count:]
             try:
-                yield [self.mapper(self.records[index], size, rng) for index in chosen]
+                yield [*self._crops(records, rng), *self._strips(records, rng)]
             except UserError as error:  # a worker would wrap it in its whole traceback
                 yield error
+
+    def _crops(self, records: Iterator[Record], rng: np.random.Generator) -> Iterator[Record]:
+        size = int(rng.choice(self.mapper.sizes))
+        count = self.crops and max(1, round(self.crops * (self.mapper.sizes[0] / size) ** 2))
+        return (self.mapper(record, size, rng) for record in islice(records, count))
+
+    def _strips(self, records: Iterator[Record], rng: np.random.Generator) -> Iterator[Record]:
+        wanted = self.strips
+        while wanted:
+            scene = self.mapper.scenes(next(records), rng)
+            inputs = strip_inputs(scene, min(wanted, _STRIPS_PER_SCENE), rng)
+            wanted -= len(inputs["strips"])
+            yield inputs
+
+    def _draw(self, rng: np.random.Generator) -> Iterator[Record]:
+        """Each source by its weight, and its photos in a new order each time round."""
+        sources: dict[int, list[Record]] = defaultdict(list)
+        for record in self.records:
+            sources[record.get("source", 0) if self.weights else 0].append(record)
+        streams = [_shuffled(records, rng) for records in sources.values()]
+        weights = np.array([self.weights[index] if self.weights else 1 for index in sources])
+        while True:
+            yield next(streams[rng.choice(len(streams), p=weights / weights.sum())])
+
+
+def _shuffled(records: list[Record], rng: np.random.Generator) -> Iterator[Record]:
+    while True:
+        yield from (records[index] for index in rng.permutation(len(records)))
+
+
+def _share(cfg: CfgNode, key: str) -> int:
+    share, rest = divmod(cfg.SOLVER[key], comm.get_world_size())
+    if rest:
+        raise UserError(
+            f"SOLVER.{key} is {cfg.SOLVER[key]}, which doesn't divide among "
+            f"{comm.get_world_size()} processes"
+        )
+    return share
 
 
 def build_train_loader(
     cfg: CfgNode, records: list[Record], seed: list[int]
 ) -> Generator[list[Record], None, None]:
     """This process's share of each batch of ``SOLVER.IMS_PER_BATCH``. Close it after use."""
-    batch_size, rest = divmod(cfg.SOLVER.IMS_PER_BATCH, comm.get_world_size())
-    if rest or not batch_size:
-        raise UserError(
-            f"SOLVER.IMS_PER_BATCH is {cfg.SOLVER.IMS_PER_BATCH}, which doesn't divide among "
-            f"{comm.get_world_size()} processes"
-        )
-    batches = Batches(records, TrainingMapper(cfg), batch_size, [*seed, comm.get_rank()])
+    batches = Batches(cfg, records, [*seed, comm.get_rank()])
     workers, pin = cfg.DATALOADER.NUM_WORKERS, cfg.MODEL.DEVICE.startswith("cuda")
     return _unwrap(DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=pin))
 

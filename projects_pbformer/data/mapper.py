@@ -1,34 +1,38 @@
-"""From a dataset dict to the model's input."""
+"""From a dataset dict to the first stage's input."""
 
 from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
-import shapely
 import torch
 from detectron2.config import CfgNode, configurable
 from detectron2.structures import Instances
 from numpy.random import Generator
 
-from ..geometry import region, side_namings, thickness
+from ..geometry import Points
+from ..geometry.sides import name_chains
 from ..images import Pixels, read_photo
-from ..labels import Label
-from ..runtime.network_io import fitting_scale, resize
-from ..synth import Synthesizer
-from .augmentation import WarpTransform, random_colours, random_view
-from .datasets import Record, to_labels
+from ..runtime.mipmap import Mipmap
+from ..runtime.network_io import FINE_TEXT_STRIDE, fitting_scale, resize
+from ..runtime.views import FINE, ZOOMED
+from .augmentation import random_colours, random_view
+from .datasets import Record
+from .scenes import Outlines, Scene, Scenes
 
-_THINNEST = 2.5  # pixels; a text that a crop shows thinner than this is ignored
+_MEAN_COLOUR = (124, 116, 104)  # ImageNet's, which a model that doesn't zoom pads with
+_THINNEST = 3.0  # pixels; a text that a crop shows thinner than this is ignored
 _CLOSEST = 4.0  # crop pixels for each photo pixel, in a close-up whose text still fits
+_FAINTEST, _LEAST_SCALE = 1.8, 0.2  # of the focus of a distant crop, and of its photo
+_THICKEST = 32  # pixels; the map of fine text says nothing of thicker ones
 
 
 def _tensor(rgb: Pixels) -> torch.Tensor:
-    return torch.tensor(rgb).permute(2, 0, 1)
+    return torch.from_numpy(np.require(rgb, requirements="W")).permute(2, 0, 1)
 
 
 class EvaluationMapper:
-    """Resizes a photo as ``DefaultPredictor`` does."""
+    """Hands over a photo as ``DefaultPredictor`` does: whole if ``MIN_SIZE_TEST`` is 0."""
 
     def __init__(self, cfg: CfgNode) -> None:
         self.limits = cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST
@@ -36,9 +40,8 @@ class EvaluationMapper:
     def __call__(self, record: Record) -> Record:
         photo = read_photo(record["file_name"])
         height, width = photo.rgb.shape[:2]
-        image = _tensor(resize(photo.rgb, *self.limits))
         return record | {
-            "image": image,
+            "image": _tensor(resize(photo.rgb, *self.limits) if self.limits[0] else photo.rgb),
             "height": height,
             "width": width,
             "orientation": photo.orientation,
@@ -46,40 +49,26 @@ class EvaluationMapper:
 
 
 class TrainingMapper:
-    """Augments a photo, and then finds its texts' four sides. See ``INPUT.CROPS``."""
+    """Cuts a random crop out of a scene, and names its texts' four sides. See ``INPUT.CROPS``."""
 
     @configurable
     def __init__(
-        self,
-        *,
-        sizes: tuple[int, ...],
-        zoom: tuple[float, float],
-        turned: float,
-        close_up: float,
-        most_cut: float,
-        synthetic: float,
-        pasted: float,
-        test_limits: tuple[int, int],
-        points: int,
+        self, *, scenes: Scenes, crops: CfgNode, limits: tuple[int, int], zooms: bool, points: int
     ) -> None:
-        self.sizes = sizes
-        self.zoom = zoom
-        self.turned = turned
-        self.close_up = close_up
-        self.most_cut = most_cut
-        self.synthetic = synthetic
-        self.pasted = pasted
-        self.test_limits = test_limits
+        self.scenes = scenes
+        self.crops = crops
+        self.sizes = crops.SIZES
+        self.limits = limits
+        self.zooms = zooms
         self.points = points
-        self.synthesizers = {
-            size: Synthesizer(size=(size, size), max_words=size**2 // 2500)
-            for size in (sizes if synthetic or pasted else ())
-        }
 
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {key.lower(): value for key, value in cfg.INPUT.CROPS.items()} | {
-            "test_limits": (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST),
+        return {
+            "scenes": Scenes(cfg),
+            "crops": cfg.INPUT.CROPS,
+            "limits": (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST),
+            "zooms": cfg.MODEL.PBFORMER.ZOOM,
             "points": cfg.MODEL.SHAPE.POINTS,
         }
 
@@ -89,60 +78,70 @@ class TrainingMapper:
         """The defaults let this serve Detectron2's own loaders, whose workers seed NumPy."""
         size = size or self.sizes[0]
         rng = rng or np.random.default_rng(np.random.randint(2**31))  # noqa: NPY002
-        name, rgb, labels = self.augment(record, size, rng)
-        sides = [side_namings(label.polygon, self.points) for label in labels if label.usable]
-        gt_sides = torch.tensor(np.reshape(sides, (-1, 2, 4, self.points, 2)), dtype=torch.float32)
+        crop = self.augment(record, size, rng)
+        texts = crop.texts
+        unclear = texts.ignored | (texts.thicknesses < _THINNEST)
+        sides = torch.tensor(name_chains(texts.chains[~unclear], self.points), dtype=torch.float32)
         ignored = np.zeros((size, size), np.uint8)
-        for label in labels:
-            if not label.usable:
-                points = [(label.polygon - 0.5).round().astype(np.int32)]
-                cv2.fillPoly(ignored, points, 1)
-                cv2.polylines(ignored, points, isClosed=True, color=1, thickness=3)
-        return {
-            "file_name": name,
-            "image": _tensor(rgb),
-            "instances": Instances((size, size), gt_sides=gt_sides),
+        for ring in texts.rings[unclear]:
+            _paint(ignored, ring, 1, rim=3)
+        inputs = {
+            "file_name": crop.name,
+            "image": _tensor(crop.photo.rgb),
+            "instances": Instances((size, size), gt_sides=sides),
             "ignored": torch.from_numpy(ignored).bool(),
         }
+        return inputs | {"thickness": _thickness_map(crop, size)} if self.zooms else inputs
 
-    def augment(self, record: Record, size: int, rng: Generator) -> tuple[str, Pixels, list[Label]]:
-        """A crop's source, its pixels and its labels."""
-        index = int(rng.integers(2**62))
-        if rng.random() < self.synthetic:
-            sample = self.synthesizers[size].render(index)
-            return f"synthetic image {index}", sample.rgb, sample.labels
+    def augment(self, record: Record, size: int, rng: Generator) -> Scene:
+        """A square crop of this size, with the texts that show in it."""
+        scene = self.scenes(record, rng)
+        focus, scale = self._aim(scene, size, rng)
+        turned = rng.random() < self.crops.TURNED
+        matrix = random_view(rng, scene.photo.size, list(focus.rings), size, scale, turned)
+        rgb = scene.photo.warp(matrix, (size, size), None if self.zooms else _MEAN_COLOUR)
+        texts, lines = (
+            outlines.moved(matrix).within((size, size), self.crops.MOST_CUT)
+            for outlines in (scene.texts, scene.lines)
+        )
+        return Scene(scene.name, Mipmap(random_colours(rng, rgb)), texts, lines)
 
-        rgb = read_photo(record["file_name"]).rgb
-        height, width = rgb.shape[:2]
-        labels = _within(to_labels(record), width, height, most_cut=0.5)
-        zoom = np.exp(rng.uniform(*np.log(self.zoom)))
-        scale = zoom * fitting_scale(height, width, *self.test_limits)
-        texts = [label.polygon for label in labels if label.usable]
-        if texts and self.close_up and size == max(self.sizes) and rng.random() < self.close_up:
-            texts, scale = [max(texts, key=lambda text: np.ptp(text, axis=0).max())], _CLOSEST
-        view = random_view(rng, (width, height), texts, size, scale, rng.random() < self.turned)
-        rgb = view.apply_image(rgb)
-        labels = _within([_warped(label, view) for label in labels], size, size, self.most_cut)
-        if rng.random() < self.pasted:
-            sample = self.synthesizers[size].render(index, rgb, [x.polygon for x in labels])
-            rgb, labels = sample.rgb, labels + sample.labels
-        return record["file_name"], random_colours(rng, rgb), labels
+    def _aim(self, scene: Scene, size: int, rng: Generator) -> tuple[Outlines, float]:
+        """The text to show, if there is one, and the scale: about that at which a test sees it."""
+        texts = scene.texts[~scene.texts.ignored]
+        zoom = np.exp(rng.uniform(*np.log(self.crops.ZOOM)))
+        usual = fitting_scale(*scene.photo.size, *self.limits)
+        usual = min(usual, 1) if self.zooms else usual
+        if not len(texts):
+            return texts, zoom * usual
+        if size == max(self.sizes) and rng.random() < self.crops.CLOSE_UP:
+            return texts[[np.ptp(texts.boxes, axis=1).max(axis=1).argmax()]], _CLOSEST
 
-
-def _within(labels: list[Label], width: int, height: int, most_cut: float) -> list[Label]:
-    """The labels that show in a frame. Those that it cuts by more than a share become ignored."""
-    frame, kept = shapely.box(0, 0, width, height), []
-    for label in labels:
-        low, high = label.polygon.min(axis=0), label.polygon.max(axis=0)
-        if (low >= 0).all() and (high <= (width, height)).all():
-            kept.append(label)
-        elif (high > 0).all() and (low < (width, height)).all():
-            shape = region(label.polygon)
-            cut = shape.intersection(frame).area < (1 - most_cut) * shape.area
-            kept.append(replace(label, ignored=True) if cut else label)
-    return kept
+        focus = texts[[rng.integers(len(texts))]]
+        thickness = focus.thicknesses[0]
+        if self.zooms and rng.random() < self.crops.DISTANT:
+            shown = np.exp(rng.uniform(*np.log([_FAINTEST, FINE])))
+            return focus, float(np.clip(shown / thickness, _LEAST_SCALE, 1))
+        if self.zooms and zoom * usual * thickness < 0.7 * FINE:
+            return focus, zoom * min(ZOOMED / thickness, _CLOSEST)
+        return focus, zoom * usual
 
 
-def _warped(label: Label, view: WarpTransform) -> Label:
-    polygon = view.apply_coords(label.polygon)
-    return replace(label, polygon=polygon, ignored=label.ignored or thickness(polygon) < _THINNEST)
+def _thickness_map(crop: Scene, size: int) -> torch.Tensor:
+    """The thickness of the text in each cell. It is 0 where there is none, and -1 if unknown."""
+    cells = np.zeros((2 * size // FINE_TEXT_STRIDE,) * 2, np.float32)  # at twice the resolution
+    lines = replace(crop.lines, ignored=np.zeros(len(crop.lines), bool))
+    # A word tells the thickness better than its line does, and a line better than nothing.
+    texts = crop.texts[crop.texts.ignored] + lines + crop.texts[~crop.texts.ignored]
+    values = np.where(texts.ignored | (texts.thicknesses > _THICKEST), -1, texts.thicknesses)
+    for ring, value in zip(texts.rings * len(cells) / size, values.tolist(), strict=True):
+        _paint(cells, ring, value, rim=1)
+    quarters = torch.from_numpy(cells).unfold(0, 2, 2).unfold(1, 2, 2).flatten(2)
+    return torch.where(quarters.amax(2) > 0, quarters.amax(2), quarters.amin(2))
+
+
+def _paint(image: np.ndarray, ring: Points, value: float, rim: int) -> None:
+    points = [np.floor(ring).astype(np.int32)]
+    cv2.fillPoly(image, points, value)
+    if rim > 1:
+        cv2.polylines(image, points, isClosed=True, color=value, thickness=rim)

@@ -16,6 +16,7 @@ from ..errors import UserError
 from .configs import dump_changes
 
 FORMAT = 1
+_OPTIONAL_PARTS = ("fine_text", "second_look")
 
 
 def save_weights(path: Path, weights: dict[str, Tensor], cfg: CfgNode, **extras: Any) -> None:
@@ -40,6 +41,13 @@ def read_weights(path: Path) -> dict[str, Any]:
     if contents.get("format", FORMAT) > FORMAT:
         raise UserError(f"{path}: was written by a newer PBFormer")
     return contents
+
+
+def with_new_parts(model: nn.Module, weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The weights, and the model's own for each part of it that they wholly lack."""
+    present = {key.partition(".")[0] for key in weights}
+    new = {key for key in _OPTIONAL_PARTS if key not in present}
+    return {k: v for k, v in model.state_dict().items() if k.partition(".")[0] in new} | weights
 
 
 def load_weights(model: nn.Module, weights: dict[str, Tensor], path: Path) -> None:

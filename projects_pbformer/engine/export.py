@@ -1,10 +1,12 @@
 """Writing a model as one ONNX file of standard operators."""
 
+import base64
 import json
 import logging
 import warnings
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -13,23 +15,33 @@ from detectron2.config import CfgNode
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from ..files import replacing
 from ..modeling import PBFormer
+from ..modeling.second_look import StripTransformer
 from ..runtime import onnx_network
-from ..runtime.network_io import SIZE_DIVISIBILITY, canvas_size
-from .models import load_model, save_model, settings_of
+from ..runtime.network_io import SIZE_DIVISIBILITY, Answers, canvas_size
+from ..runtime.strips import HEIGHT, WIDTH
+from .models import load_model, save_model
 
 
-class _Exported(nn.Module):
+class _FirstStage(nn.Module):
     def __init__(self, model: PBFormer) -> None:
         super().__init__()
         self.model = model
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        images = (
-            image.permute(2, 0, 1)[None].float() - self.model.pixel_mean
-        ) / self.model.pixel_std
-        scores, sides = self.model.answers(self.model.network(images))
-        return scores[0], sides[0]
+    def forward(self, image: Tensor) -> tuple[Tensor, ...]:
+        model = self.model
+        images = (image.permute(2, 0, 1)[None].float() - model.pixel_mean) / model.pixel_std
+        return tuple(values[0] for values in model.answers(model.network(images)))
+
+
+class _SecondLook(nn.Module):
+    def __init__(self, look: StripTransformer) -> None:
+        super().__init__()
+        self.look = look
+
+    def forward(self, strips: Tensor, aspects: Tensor) -> Tensor:
+        return self.look.answers(self.look(strips, aspects))
 
 
 def export_folder(cfg: CfgNode, folder: Path) -> None:
@@ -46,37 +58,60 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     cfg = cfg.clone()
     cfg.merge_from_list(["MODEL.DEVICE", "cpu"])
     model = load_model(cfg).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
-    example = torch.zeros(*canvas_size(256, 384, square=False), 3, dtype=torch.uint8)
+    image = torch.zeros(*canvas_size(256, 384, square=False), 3, dtype=torch.uint8)
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
+    outputs = list(Answers._fields[: 3 if model.fine_text else 2])
+    exported = _trace(_FirstStage(model), {"image": image}, sides, outputs)
+
+    padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
+    settings = {"format": onnx_network.FORMAT, "padding": padding} | asdict(model.settings)
+    metadata = {onnx_network.METADATA_KEY: json.dumps(settings)}
+    if model.second_look:
+        inputs = {"strips": image.new_zeros(5, HEIGHT, WIDTH, 3), "aspects": torch.ones(5)}
+        count = {0: torch.export.Dim("strips")}
+        look = _trace(_SecondLook(model.second_look), inputs, count, ["columns"])
+        metadata[onnx_network.SECOND_LOOK_KEY] = base64.b64encode(look.SerializeToString()).decode()
+    helper.set_model_props(exported, metadata)
+    with replacing(path) as file:
+        file.write(exported.SerializeToString())
+
+
+def _trace(
+    network: nn.Module, inputs: dict[str, Tensor], axes: dict[int, Any], outputs: list[str]
+) -> onnx.ModelProto:
+    """``axes`` are those of every input whose size may change."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _Exported(model).eval(),
-            (example,),
-            input_names=["image"],
-            output_names=["scores", "sides"],
-            dynamic_shapes=(sides,),
+            network.eval(),
+            tuple(inputs.values()),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=(axes,) * len(inputs),
             opset_version=18,
+            dynamo=True,
             verbose=False,
         )
     assert program is not None
     exported = program.model_proto
     for node in exported.graph.node:  # stack traces, with the paths of the exporting machine
         node.ClearField("metadata_props")
-    _store_as_fp16(exported.graph)
-
-    padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
-    metadata = {"format": onnx_network.FORMAT, "padding": padding} | asdict(settings_of(cfg, model))
-    helper.set_model_props(exported, {onnx_network.METADATA_KEY: json.dumps(metadata)})
-    path.parent.mkdir(parents=True, exist_ok=True)
-    onnx.save(exported, path)
+    constants = [buffer for name, buffer in network.named_buffers() if "running_" not in name]
+    _store_as_fp16(exported.graph, constants)
+    return exported
 
 
-def _store_as_fp16(graph: onnx.GraphProto) -> None:
-    """Halve the file. A runtime widens the weights again as it loads them."""
+def _store_as_fp16(graph: onnx.GraphProto, constants: list[Tensor]) -> None:
+    """Halve the file. A runtime widens the weights again as it loads them.
+
+    The geometry's ``constants`` multiply coordinates, where fp16's error would be whole pixels.
+    The exporter may have renamed or transposed them, so they are known by their values.
+    """
+    exact = {np.sort(constant.numpy(), axis=None).tobytes() for constant in constants}
     for tensor in graph.initializer:
         values = numpy_helper.to_array(tensor)
-        if values.dtype == np.float32 and values.size >= 4096 and np.abs(values).max() < 6e4:
+        large = values.dtype == np.float32 and values.size >= 4096 and np.abs(values).max() < 6e4
+        if large and np.sort(values, axis=None).tobytes() not in exact:
             name = tensor.name
             tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.fp16"))
             graph.node.insert(

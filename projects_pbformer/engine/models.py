@@ -3,15 +3,12 @@
 from os import PathLike
 from pathlib import Path
 
-import torch
 from detectron2.config import CfgNode
 from detectron2.modeling import build_model
 
 from .. import model_zoo
 from ..errors import UserError
-from ..images import Pixels
 from ..modeling import PBFormer
-from ..runtime.network_io import Answers, Settings
 from .checkpoints import load_weights, read_weights, save_weights
 from .configs import check_config, default_config, dump_changes, load_config, parse_changes
 
@@ -26,6 +23,8 @@ def stored_config(model: str | PathLike[str]) -> CfgNode:
     else:
         raise UserError(f"{path}: holds no config; give one to `pbformer export --config-file`")
     cfg.MODEL.WEIGHTS = str(path.resolve())
+    if cfg.INPUT.PAGE_SIZE_TEST and cfg.INPUT.MIN_SIZE_TEST >= cfg.INPUT.MAX_SIZE_TEST:
+        cfg.INPUT.MIN_SIZE_TEST = 0  # the same size, but a page reaches the model whole
     return cfg
 
 
@@ -59,28 +58,3 @@ def save_model(folder: Path, model: PBFormer, cfg: CfgNode) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save_weights(folder / "model.pth", {k: v.cpu().contiguous() for k, v in weights.items()}, cfg)
     (folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
-
-
-def settings_of(cfg: CfgNode, model: PBFormer) -> Settings:
-    return Settings(
-        threshold=cfg.MODEL.PBFORMER.SCORE_THRESHOLD,
-        short_side=cfg.INPUT.MIN_SIZE_TEST,
-        long_side=cfg.INPUT.MAX_SIZE_TEST,
-        square=model.square,
-        band_order=model.head.shape.band_order,
-        page_side=cfg.INPUT.PAGE_SIZE_TEST,
-    )
-
-
-class TorchNetwork:
-    """A config's model as a :class:`~projects_pbformer.runtime.network_io.Network`."""
-
-    def __init__(self, cfg: CfgNode) -> None:
-        self.model = load_model(cfg)
-        self.settings = settings_of(cfg, self.model)
-
-    @torch.no_grad()
-    def __call__(self, rgb: Pixels) -> Answers:
-        images = self.model.preprocess([{"image": torch.tensor(rgb).permute(2, 0, 1)}])
-        scores, sides = self.model.answers(self.model.run_network(images))
-        return scores[0].cpu().numpy(), sides[0].cpu().numpy()

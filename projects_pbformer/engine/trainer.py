@@ -17,19 +17,24 @@ from detectron2.modeling import build_model
 from detectron2.utils import comm
 from detectron2.utils.events import EventStorage
 
+from .. import model_zoo
 from ..data import build_train_loader, training_splits
 from ..data.datasets import Record
 from ..errors import Interrupted, UserError
 from ..modeling import PBFormer
+from ..modeling.networks import TorchNetwork
 from ..scoring import Score
-from .checkpoints import load_weights, read_weights, save_weights
+from .checkpoints import load_weights, read_weights, save_weights, with_new_parts
 from .configs import check_config, one_line
 from .distributed import parallel, synchronise_statistics
 from .evaluator import check_protocol, choose_threshold
-from .models import load_model
+from .proposing import with_proposals
 from .solver import AveragedWeights, build_optimizer, set_rates
 
 CHECKPOINT, BEST, FINAL = "checkpoint.pth", "model_best.pth", "model_final.pth"
+
+_PROPOSAL_ROUNDS = 3  # in a run that changes the first stage
+_PROPOSING_SHARE = 0.05  # of a time budget, at most, for each
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +47,12 @@ class _Report:
     photos: list[str]
     seconds: float
     signal_number: int
+
+
+def _freeze_idle_stages(cfg: CfgNode, model: PBFormer) -> None:
+    for name, part in model.named_children():
+        if not cfg.SOLVER["STRIPS_PER_BATCH" if name == "second_look" else "IMS_PER_BATCH"]:
+            part.requires_grad_(False)
 
 
 class Trainer(TrainerBase):
@@ -61,6 +72,7 @@ class Trainer(TrainerBase):
         self.train_records, self.val_records = training_splits(cfg)
 
         self.model: PBFormer = build_model(cfg) if resuming else self._starting_model()
+        _freeze_idle_stages(cfg, self.model)
         self.optimizer = build_optimizer(cfg, self.model)
         self._parallel = parallel(self.model.train())
         self.average = AveragedWeights(self.model, cfg.SOLVER.AVERAGE_DECAY)
@@ -76,8 +88,8 @@ class Trainer(TrainerBase):
             self._restore(self.folder / CHECKPOINT)
         self.start_iter = self.iter
         set_rates(self.optimizer, cfg, self.iter, self.progress)
-        seed = cfg.SEED if cfg.SEED >= 0 else int(comm.shared_random_seed())
-        self._batches = build_train_loader(cfg, self.train_records, [seed, self.iter])
+        self._seed = cfg.SEED if cfg.SEED >= 0 else int(comm.shared_random_seed())
+        self._start_loader()
         self.folder.mkdir(parents=True, exist_ok=True)
 
     @property
@@ -124,7 +136,8 @@ class Trainer(TrainerBase):
         reports: list[_Report] = comm.all_gather(own)
         self._check_finite(reports, norm_value)
 
-        self.optimizer.step()
+        with self.model.autocast():  # Muon's products of matrices need no more precision
+            self.optimizer.step()
         self.average.update(self.iter)
         self.seconds = max(report.seconds for report in reports)
         means = {name: sum(r.losses[name] for r in reports) / len(reports) for name in losses}
@@ -172,6 +185,22 @@ class Trainer(TrainerBase):
             raise Interrupted(signal_number, f"{message} Go on with --resume.")
         if due(self.cfg.TEST.EVAL_PERIOD):
             self.validate()
+        both = self._trains_second_look and self.cfg.SOLVER.IMS_PER_BATCH
+        if both and self._round < int(self.progress * _PROPOSAL_ROUNDS) < _PROPOSAL_ROUNDS:
+            self._batches.close()
+            self._start_loader()
+
+    @property
+    def _trains_second_look(self) -> bool:
+        return bool(self.model.second_look and self.cfg.SOLVER.STRIPS_PER_BATCH)
+
+    def _start_loader(self) -> None:
+        """The second look learns on the first stage's candidates, once that has learned a thing."""
+        self._round, records = int(self.progress * _PROPOSAL_ROUNDS), self.train_records
+        if self._trains_second_look and (self.cfg.MODEL.WEIGHTS or self._round):
+            seconds = _PROPOSING_SHARE * 60 * self.cfg.SOLVER.MAX_MINUTES or math.inf
+            records = with_proposals(TorchNetwork(self.average.model), records, seconds)
+        self._batches = build_train_loader(self.cfg, records, [self._seed, self.iter])
 
     def _save(self, name: str, **extras: Any) -> None:
         synchronise_statistics(self.average.model)
@@ -206,10 +235,11 @@ class Trainer(TrainerBase):
         return CHECKPOINT in found
 
     def _starting_model(self) -> PBFormer:
-        if self.cfg.MODEL.WEIGHTS:
-            return load_model(self.cfg)
         model = build_model(self.cfg)
-        if self.cfg.MODEL.TRUNK.PRETRAINED:
+        if self.cfg.MODEL.WEIGHTS:
+            path = model_zoo.find(self.cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
+            load_weights(model, with_new_parts(model, read_weights(path)["model"]), path)
+        elif self.cfg.MODEL.TRUNK.PRETRAINED:
             try:
                 model.backbone.trunk.load_imagenet_weights()
             except (OSError, RuntimeError) as error:

@@ -5,7 +5,16 @@ Nothing here depends on the unit, so a result is in the frame of its input.
 """
 
 from .band import Band
-from .polygons import Points, clockwise, iou, region, signed_area, thickness, valid_outline
+from .polygons import (
+    Points,
+    clockwise,
+    iou,
+    region,
+    resample,
+    signed_area,
+    thickness,
+    valid_outline,
+)
 from .sides import four_sides, join_sides, side_namings
 
 __all__ = [
@@ -16,6 +25,7 @@ __all__ = [
     "iou",
     "join_sides",
     "region",
+    "resample",
     "side_namings",
     "signed_area",
     "thickness",

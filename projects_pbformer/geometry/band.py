@@ -66,7 +66,8 @@ class Band:
 
     def sample(self, points: int = 24) -> Points:
         """Eq. 6: (4, points, 2), evenly spaced over each curve's domain."""
-        return np.einsum("skap,...sp->...ska", sampling_matrix(self.order, points), self.curves)
+        matrix = sampling_matrix(self.order, points).reshape(4, 2 * points, -1)
+        return (matrix @ self.curves[..., None]).reshape(*self.curves.shape[:-1], points, 2)
 
     def coefficients(self) -> NDArray[np.float64]:
         """Eq. 3's tuple: for each side, coefficients from the highest power down, then e0 <= e1.

@@ -19,6 +19,25 @@ def clockwise(polygon: Points) -> Points:
     return polygon if signed_area(polygon) >= 0 else polygon[::-1]
 
 
+def resample(lines: Points, points: int, steps: NDArray[np.float64] | None = None) -> Points:
+    """Evenly spaced points, (..., points, 2), along (..., M, 2) polylines.
+
+    Args:
+        steps: (..., M - 1), what each segment counts for. By default, its length.
+    """
+    if not lines.size:
+        return np.empty((*lines.shape[:-2], points, 2))
+    if steps is None:
+        steps = np.linalg.norm(np.diff(lines, axis=-2), axis=-1)
+    walked = np.zeros((lines.size // (2 * lines.shape[-2]), lines.shape[-2]))
+    walked[:, 1:] = (steps.reshape(len(walked), -1) + 1e-300).cumsum(axis=1)
+    # Each line takes its own stretch of one axis, so that one interpolation serves them all.
+    starts = 2.0 * np.arange(len(walked))[:, None]
+    known, wanted = starts + walked / walked[:, -1:], starts + np.linspace(0, 1, points)
+    found = np.interp(wanted, known.ravel(), (lines[..., 0] + 1j * lines[..., 1]).ravel())
+    return found.view(np.float64).reshape(*lines.shape[:-2], points, 2)
+
+
 def region(polygon: Points) -> shapely.Geometry:
     """All that a polygon encloses, as valid geometry: both lobes of a bow tie, none of a line."""
     if len(polygon) < 3:

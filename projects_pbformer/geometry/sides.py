@@ -12,8 +12,9 @@ import shapely
 from numpy.typing import NDArray
 
 from .band import FREE_AXIS, Band
-from .polygons import Points, clockwise, signed_area, valid_outline
+from .polygons import Points, clockwise, resample, signed_area, valid_outline
 
+_ALONG = np.eye(2)[list(FREE_AXIS)]  # (4, 2) picks each side's variable
 _MOST_CORNER_CANDIDATES = 32
 # Costs are shares of the polygon's area that a band would get wrong. These are in the same unit.
 _CORNER_REWARD = 0.12  # for each radian that the outline turns at a corner
@@ -34,18 +35,34 @@ def side_namings(polygon: Points, points: int = 24) -> Points:
 
     Near 45 degrees "top" and "left" are equally true of a side. Elsewhere both entries are equal.
     """
-    ring = _canonical_ring(polygon)
-    corners = _find_corners(ring)
-    twice = np.concatenate([ring, ring])
-    stops = [*corners[1:], corners[0] + len(ring)]
-    chains = [twice[start : stop + 1] for start, stop in zip(corners, stops, strict=True)]
+    return name_chains(find_chains(polygon), points)
 
-    namings = [_name_sides(chains[first:] + chains[:first], points) for first in (0, 1)]
-    area = signed_area(ring)
-    costs = [_naming_cost(sides, area) for sides in namings]
-    best = int(costs[1] < costs[0])
-    second = 1 - best if abs(costs[1] - costs[0]) <= _AS_GOOD else best
-    return np.stack([namings[best], namings[second]])
+
+def find_chains(polygon: Points) -> Points:
+    """A polygon's four sides before they have names, (4, M, 2): clockwise, from corner to corner.
+
+    A chain of fewer than M points repeats its last one.
+    """
+    ring = _canonical_ring(polygon)
+    corners = np.array(_find_corners(ring) if len(ring) > 4 else range(4))
+    spans = np.diff(corners, append=corners[0] + len(ring))
+    steps = np.minimum(np.arange(spans.max() + 1), spans[:, None])
+    return ring[(corners[:, None] + steps) % len(ring)]
+
+
+def name_chains(chains: Points, points: int = 24) -> Points:
+    """:func:`side_namings` of (..., 4, M, 2) chains, all at once: (..., 2, 4, points, 2)."""
+    namings = _name_sides(np.stack([chains, np.roll(chains, -1, axis=-3)], axis=-4), points)
+    costs = _naming_cost(namings, chain_areas(chains)[..., None])
+    best = costs.argmin(axis=-1)
+    second = np.where(np.ptp(costs, axis=-1) <= _AS_GOOD, 1 - best, best)
+    return np.take_along_axis(namings, np.stack([best, second], -1)[..., None, None, None], -4)
+
+
+def chain_areas(chains: Points) -> NDArray[np.float64]:
+    """The areas within (..., 4, M, 2) chains."""
+    x, y = np.moveaxis(chains - chains[..., :1, :1, :], -1, 0)
+    return (x[..., :-1] * y[..., 1:] - y[..., :-1] * x[..., 1:]).sum(axis=(-2, -1)) / 2
 
 
 def join_sides(sides: Points) -> Points:
@@ -127,29 +144,24 @@ def _find_corners(ring: Points) -> list[int]:
     return salient[[a, out[a, :, c].argmin(), c, back[a, c].argmin()]].tolist()
 
 
-def _name_sides(chains: list[Points], points: int) -> Points:
-    """Sample four clockwise chains, taking the first and the third as functions of x."""
-    runs = [chain[-1] - chain[0] for chain in chains]
-    if runs[0][0] + runs[1][1] < runs[2][0] + runs[3][1]:  # clockwise, the top runs rightwards
-        chains = chains[2:] + chains[:2]
-    top, right, bottom, left = chains
-    sides = (top, bottom[::-1], left[::-1], right)
-    return np.stack([_resample(s, free, points) for s, free in zip(sides, FREE_AXIS, strict=True)])
+def _name_sides(chains: Points, points: int) -> Points:
+    """Sample (..., 4, M, 2) chains, taking the first and the third as functions of x."""
+    runs = chains[..., -1, :] - chains[..., 0, :]
+    # Clockwise, the top runs rightwards.
+    upside_down = runs[..., 0, 0] + runs[..., 1, 1] < runs[..., 2, 0] + runs[..., 3, 1]
+    chains = np.where(upside_down[..., None, None, None], np.roll(chains, 2, axis=-3), chains)
+    top, right, bottom, left = np.moveaxis(chains, -3, 0)
+    sides = np.stack([top, bottom[..., ::-1, :], left[..., ::-1, :], right], axis=-3)
+    # Eq. 4: even steps along each side's variable. Where a side doubles back, they count too.
+    steps = (np.abs(np.diff(sides, axis=-2)) * (_ALONG[:, None] + 1e-9)).sum(axis=-1)
+    return resample(sides, points, steps)
 
 
-def _resample(chain: Points, axis: int, points: int) -> Points:
-    """Eq. 4: even steps along ``axis``. Where a side doubles back, steps count in both senses."""
-    steps = np.abs(np.diff(chain, axis=0))
-    walked = np.concatenate([[0], (steps[:, axis] + 1e-9 * steps[:, 1 - axis]).cumsum()])
-    stations = np.linspace(0, walked[-1], points)
-    return np.stack([np.interp(stations, walked, values) for values in chain.T], axis=1)
-
-
-def _naming_cost(sides: Points, area: float) -> float:
+def _naming_cost(sides: Points, areas: NDArray[np.float64]) -> NDArray[np.float64]:
     """How badly a band fits these sides, plus how far they slant from their variables' axes."""
-    steps = np.diff(sides, axis=1)
-    errors = (Band.fit(sides).sample(sides.shape[1]) - sides)[:, 1:]
-    misfit = np.abs(steps[..., 0] * errors[..., 1] - steps[..., 1] * errors[..., 0]).sum() / area
-    travel = np.abs(steps).sum(axis=1)
-    slant = 1 - travel[range(4), FREE_AXIS].sum() / travel.sum()
-    return float(misfit + _SLANT_COST * slant)
+    steps = np.diff(sides, axis=-2)
+    errors = (Band.fit(sides).sample(sides.shape[-2]) - sides)[..., 1:, :]
+    misfit = np.abs(steps[..., 0] * errors[..., 1] - steps[..., 1] * errors[..., 0])
+    travel = np.abs(steps).sum(axis=-2)  # (..., 4, 2)
+    slant = 1 - (travel * _ALONG).sum(axis=(-2, -1)) / (travel.sum(axis=(-2, -1)) + 1e-300)
+    return misfit.sum(axis=(-2, -1)) / (np.abs(areas) + 1e-300) + _SLANT_COST * slant

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .polygons import Points
+from .rails import along, long_sides, measure, widened
 from .sides import four_sides
 
 _STATIONS = 128  # points along each long side
-_TALLEST_UPRIGHT = 1.5  # up to this height over width, it is a letter or two, not a vertical word
-_DOWNWARD_BIAS = 0.2  # text within about 11 degrees of vertical is taken to run downwards
 _LONGEST_SIDE = 32_000  # cv2.remap indexes with 16 bits
 
 
@@ -36,7 +35,7 @@ class Strip:
         x, y = np.moveaxis(np.asarray(points, dtype=np.float64) / self.image.shape[1::-1], -1, 0)
         for _ in range(self.turns):
             x, y = 1 - y, x
-        top, bottom = _along(self.rails, x)
+        top, bottom = along(self.rails, x.ravel()).reshape(2, *x.shape, 2)
         return top + (bottom - top) * y[..., None]
 
     def turned(self, quarters: int) -> Self:
@@ -59,56 +58,19 @@ def straighten(
         height: Of the strip, margins included. By default it keeps the photo's resolution.
         margin: What to add on each of the four sides, as a share of the text's height.
     """
-    rails = _with_margin(_long_sides(np.asarray(polygon, dtype=np.float64)), margin)
-    length, thickness = _size(rails)
+    rails = long_sides(four_sides(np.asarray(polygon, dtype=np.float64), _STATIONS))
+    rails = widened(rails, margin * measure(rails)[1], margin)
+    length, thickness = map(float, measure(rails))
     scale = min(height / thickness if height else 1, _LONGEST_SIDE / max(length, thickness))
     width, height = max(1, round(length * scale)), height or max(1, round(thickness * scale))
 
     source, origin, zoom = _source(rgb, rails, scale)
-    columns = _along(rails, (np.arange(width) + 0.5) / width)
+    columns = along(rails, (np.arange(width) + 0.5) / width)
     top, bottom = ((columns - origin) * zoom - 0.5).astype(np.float32)  # OpenCV's pixel centres
     rows = (np.arange(height, dtype=np.float32)[:, None, None] + 0.5) / height
     grid = top + (bottom - top) * rows
     image = cv2.remap(source, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return Strip(np.asarray(image, dtype=np.uint8), rails)
-
-
-def _long_sides(polygon: Points) -> Points:
-    """The two sides that the text runs between, (2, M, 2), each at even steps of its own arc."""
-    top, bottom, left, right = (_even_steps(side) for side in four_sides(polygon, _STATIONS))
-    across, down = np.stack([top, bottom]), np.stack([right, left])
-    if _size(down)[0] <= _TALLEST_UPRIGHT * _size(across)[0]:
-        return across
-    run_x, run_y = (down[:, -1] - down[:, 0]).sum(axis=0)
-    return down if run_x + _DOWNWARD_BIAS * run_y >= 0 else down[::-1, ::-1]
-
-
-def _even_steps(chain: Points) -> Points:
-    walked = np.concatenate([[0], np.linalg.norm(np.diff(chain, axis=0), axis=1).cumsum()])
-    stations = np.linspace(0, walked[-1], len(chain))
-    return np.stack([np.interp(stations, walked, values) for values in chain.T], axis=1)
-
-
-def _size(rails: Points) -> tuple[float, float]:
-    """The rails' mean length and the mean distance between them."""
-    length = np.linalg.norm(np.diff(rails, axis=1), axis=2).sum() / 2
-    return float(length), float(np.linalg.norm(rails[1] - rails[0], axis=1).mean())
-
-
-def _along(rails: Points, shares: NDArray[np.float64]) -> Points:
-    """Both rails' points, (2, ..., 2), at shares of their length. Past an end they go straight."""
-    steps = shares * (rails.shape[1] - 1)
-    before = np.clip(np.floor(steps), 0, rails.shape[1] - 2).astype(np.intp)
-    return (
-        rails[:, before] + (rails[:, before + 1] - rails[:, before]) * (steps - before)[..., None]
-    )
-
-
-def _with_margin(rails: Points, margin: float) -> Points:
-    length, thickness = _size(rails)
-    extra = margin * thickness / length
-    top, bottom = _along(rails, np.linspace(-extra, 1 + extra, rails.shape[1]))
-    return np.stack([top + margin * (top - bottom), bottom + margin * (bottom - top)])
 
 
 def _source(

@@ -9,7 +9,15 @@ Coordinates are ``(x, y)`` in *network pixels*, those of the resized and padded 
 name or a docstring says 0..1.
 """
 
-from . import backbone, deformable_decoder, dense_proposals, encoder, grid_decoder, queries
+from . import (
+    backbone,
+    deformable_decoder,
+    dense_proposals,
+    encoder,
+    grid_decoder,
+    queries,
+    second_look,
+)
 from .fusions import Fusion
 from .head import PBTransformerHead
 from .meta_arch import PBFormer
@@ -19,6 +27,7 @@ from .registries import (
     FUSION_REGISTRY,
     HEAD_REGISTRY,
     QUERIES_REGISTRY,
+    SECOND_LOOK_REGISTRY,
     SHAPE_REGISTRY,
 )
 from .shapes import Shape
@@ -29,6 +38,7 @@ __all__ = [
     "FUSION_REGISTRY",
     "HEAD_REGISTRY",
     "QUERIES_REGISTRY",
+    "SECOND_LOOK_REGISTRY",
     "SHAPE_REGISTRY",
     "Fusion",
     "PBFormer",
@@ -40,4 +50,5 @@ __all__ = [
     "encoder",
     "grid_decoder",
     "queries",
+    "second_look",
 ]

@@ -78,30 +78,31 @@ class DenseProposals(QuerySource):
     def losses(
         self, proposals: Predictions, pyramid: Pyramid, targets: Targets, criterion: SetCriterion
     ) -> dict[str, Tensor]:
-        centres = pyramid.unit_centres() * pyramid.canvas
-        heat = self._heat(targets.sides[:, :, 0], centres, _strides(pyramid))
-        heat = heat * targets.real()[..., None]  # (B, T, N)
-        hottest = heat.amax(dim=1)
-        counted = ~targets.is_ignored(centres.expand(len(heat), -1, -1)) | (hottest > 0.1)
+        centres, real = pyramid.unit_centres() * pyramid.canvas, targets.real()
+        # One row for each true text of the batch: padding to a page's count would cost a lot.
+        images, sides = real.nonzero()[:, 0], targets.sides[real]
+        heat = self._heat(sides[:, 0], centres, _strides(pyramid))  # (T, N)
+        hottest = torch.stack([F.pad(h, (0, 0, 0, 1)).amax(0) for h in heat.split(targets.counts)])
+        counted = ~targets.is_ignored(centres.expand(len(real), -1, -1)) | (hottest > 0.1)  # (B, N)
 
-        shares, cells = (heat * (heat == hottest[:, None])).topk(_CELLS_PER_TEXT)
-        shares = F.normalize(shares, p=1, dim=-1, eps=0.1)
-        params, sides = take(proposals.params, cells), targets.sides[:, :, None]
-        misfit, _ = criterion.misfit(params, sides, pyramid.canvas)
-        return {
-            "score": (criterion.focal_loss(proposals.logits, hottest) * counted).sum(),
-            "shape": (misfit * shares).sum(),
-        }
+        # A cell learns the shape of the one text that is hottest there.
+        shares, cells = (heat * (heat == hottest[images])).topk(_CELLS_PER_TEXT)
+        shares = F.normalize(shares, p=1, dim=-1, eps=0.1) * targets.weights[images]
+        params = proposals.params[images[:, None], cells]  # (T, _CELLS_PER_TEXT, P)
+        misfit, _ = criterion.misfit(params, sides[:, None], pyramid.canvas)
+        scores = criterion.focal_loss(proposals.logits, hottest) * counted * targets.weights
+        return {"score": scores.sum(), "shape": (misfit * shares).sum()}
 
     @torch.no_grad()
     def _heat(self, sides: Tensor, centres: Tensor, strides: Tensor) -> Tensor:
-        """(B, T, N): a Gaussian over position and level around each text. Its best cell has 1."""
-        across, down = (_CENTRE_SPREAD * axes(sides)).unbind(-2)
-        xx, yy = (across**2 + down**2)[..., None].unbind(-2)
+        """(T, N): a Gaussian over position and level around each text. Its best cell has 1."""
+        # Its covariance follows the text's axes, and is never too narrow to reach a cell.
+        across, down = (_CENTRE_SPREAD * axes(sides)).unbind(-2)  # (T, 2)
+        xx, yy = (across**2 + down**2)[..., None].unbind(-2)  # (T, 1)
         xy = (across.prod(-1) + down.prod(-1))[..., None]
-        xx, yy = xx + (_LEAST_SPREAD * strides) ** 2, yy + (_LEAST_SPREAD * strides) ** 2
+        xx, yy = xx + (_LEAST_SPREAD * strides) ** 2, yy + (_LEAST_SPREAD * strides) ** 2  # (T, N)
         x, y = (centres.T - self.shape.middle(sides)[..., None]).unbind(-2)
-        distance = (yy * x * x - 2 * xy * x * y + xx * y * y) / (xx * yy - xy * xy)
+        distance = (yy * x * x - 2 * xy * x * y + xx * y * y) / (xx * yy - xy * xy)  # Mahalanobis
 
         best_stride = (area(sides).sqrt() / _CELLS_ACROSS).clamp(strides[0], strides[-1])
         octaves = best_stride.log2()[..., None] - strides.log2()

@@ -68,9 +68,8 @@ class PBTransformerHead(nn.Module):
             ignored: (B, H, W) bool, the don't-care regions.
         """
         shape, canvas = self.shape, output.pyramid.canvas
-        targets = Targets.pad(
-            [shape.orient(s) for s in sides], ignored, shape.sample(shape.unit_box)
-        )
+        sides, filler = [shape.orient(s) for s in sides], shape.sample(shape.unit_box)
+        targets = Targets.pad(sides, ignored, filler, self.criterion.crowd)
         stages = {
             str(index): self.criterion(layer, targets, canvas)
             for index, layer in enumerate(output.layers)
@@ -80,7 +79,7 @@ class PBTransformerHead(nn.Module):
                 output.proposals, output.pyramid, targets, self.criterion
             )
 
-        texts = canvas.new_full((), sum(targets.counts) / comm.get_world_size())
+        texts = (targets.real() * targets.weights).sum() / comm.get_world_size()
         if comm.get_world_size() > 1:
             distributed.all_reduce(texts)
         return {

@@ -62,6 +62,7 @@ def to_instances(
     texts: list[Text], image_size: tuple[int, int], band_order: int | None
 ) -> Instances:
     """``image_size`` is the photo's height and width."""
+    texts = sorted(texts, key=lambda text: -text.score)
     polygons = [text.polygon for text in texts]
     boxes = np.reshape([[*p.min(axis=0), *p.max(axis=0)] for p in polygons], (-1, 4))
     instances = Instances(

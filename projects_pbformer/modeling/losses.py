@@ -14,6 +14,7 @@ from .shapes import Shape, area, outward_normals
 from .structures import Predictions, Targets, take
 
 _LEAST_OVERLAP = 0.1  # a query that overlaps its text less than this can't see how to reach it
+_FAR_COST = 1e4
 
 
 def focal_loss(logits: Tensor, labels: Tensor, alpha: float, gamma: float) -> Tensor:
@@ -56,6 +57,7 @@ class SetCriterion(nn.Module):
         overlap_weight: float,
         score_by_overlap: bool,
         duplicate_weight: float,
+        crowd: int,
     ) -> None:
         super().__init__()
         if fit_unit not in ("image", "text"):
@@ -69,6 +71,7 @@ class SetCriterion(nn.Module):
         self.overlap_weight = overlap_weight
         self.score_by_overlap = score_by_overlap
         self.duplicate_weight = duplicate_weight
+        self.crowd = crowd
 
     @classmethod
     def from_config(cls, cfg: CfgNode, shape: Shape) -> dict[str, Any]:
@@ -97,7 +100,7 @@ class SetCriterion(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Eq. 8. For each query, (B, Q): whether it is matched, and its text or the nearest."""
         fits = [
-            self.fit_losses(params[:, None], sides[:count], canvas).amin(-1)
+            self._fit_costs(params, sides[:count], canvas)
             for params, sides, count in zip(
                 predictions.params, targets.sides, targets.counts, strict=True
             )
@@ -106,6 +109,15 @@ class SetCriterion(nn.Module):
         texts = hungarian_match([f + c[:, None] for f, c in zip(fits, class_costs, strict=True)])
         nearest = torch.stack([F.pad(fit, (0, 1), value=math.inf).argmin(-1) for fit in fits])
         return texts >= 0, torch.where(texts >= 0, texts, nearest.clamp(max=targets.slots - 1))
+
+    def _fit_costs(self, params: Tensor, sides: Tensor, canvas: Tensor) -> Tensor:
+        """(Q, T) for one image. In a crowd, a query is compared only with the texts near to it."""
+        if not 0 < self.crowd < len(sides):
+            return self.fit_losses(params[:, None], sides, canvas).amin(-1)
+        middles = self.shape.middle(self.shape.sample(params)), self.shape.middle(sides[:, 0])
+        near = torch.cdist(*middles).topk(self.crowd, largest=False).indices  # (Q, crowd)
+        costs = self.fit_losses(params[:, None], sides[near], canvas).amin(-1)
+        return costs.new_full((len(params), len(sides)), _FAR_COST).scatter(1, near, costs)
 
     def forward(
         self, predictions: Predictions, targets: Targets, canvas: Tensor
@@ -121,8 +133,8 @@ class SetCriterion(nn.Module):
         # A detection counts from an IoU of 0.5, so that is where its score should be undecided.
         quality = (2 * iou.detach() - 0.5).clamp(0, 1) if self.score_by_overlap else 1.0
         middles = self.shape.middle(self.shape.sample(predictions.params.detach()))
-        counted = matched | ~targets.is_ignored(middles)
+        counted = (matched | ~targets.is_ignored(middles)) * targets.weights
         return {
             "score": (self.focal_loss(predictions.logits, matched * quality) * counted).sum(),
-            "shape": (misfit * learners).sum(),
+            "shape": (misfit * learners * targets.weights).sum(),
         }

@@ -1,6 +1,7 @@
 """The one meta-architecture. The paper's model, the fast ones and the ablations are its configs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,10 +12,16 @@ from detectron2.structures import Instances
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..runtime.network_io import canvas_size, to_texts
+from ..runtime.effort import effort_named
+from ..runtime.network_io import Settings, canvas_size, to_texts
+from ..runtime.pipeline import Pipeline
+from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
 from .instances import to_instances
-from .registries import HEAD_REGISTRY, build
+from .networks import TorchNetwork
+from .precision import has_bf16
+from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
+from .second_look import StripTransformer
 from .structures import Pyramid
 
 Inputs = list[dict[str, Any]]
@@ -25,9 +32,9 @@ class PBFormer(nn.Module):
     """Figure 2: a backbone and a PB transformer head.
 
     Args:
-        square: Whether images are padded to a square.
-        threshold: The least score of a result.
-        bf16: Whether the network runs under autocast. Geometry and the loss stay in fp32.
+        fine_text, second_look: Parts that the paper doesn't have, and a config may leave out.
+        settings: How images reach the network, and which answers are results.
+        bf16: Whether the networks train under autocast. Geometry and the loss stay in fp32.
         compiled: Whether the network runs through ``torch.compile``.
     """
 
@@ -40,18 +47,23 @@ class PBFormer(nn.Module):
         *,
         backbone: Backbone,
         head: PBTransformerHead,
+        fine_text: FineTextMap | None = None,
+        second_look: StripTransformer | None = None,
         pixel_mean: list[float],
         pixel_std: list[float],
-        square: bool,
-        threshold: float,
+        settings: Settings,
+        effort: str = "normal",
         bf16: bool = False,
         compiled: bool = False,
     ) -> None:
         super().__init__()
         self.backbone = backbone
         self.head = head
-        self.square = square
-        self.threshold = threshold
+        self.fine_text = fine_text
+        self.second_look = second_look
+        self.settings = replace(settings, band_order=head.shape.band_order)
+        self.threshold = settings.threshold
+        self.effort = effort_named(effort)
         self.bf16 = bf16
         self.compiled = compiled
         self.register_buffer("pixel_mean", torch.tensor(pixel_mean).view(3, 1, 1), persistent=False)
@@ -60,15 +72,27 @@ class PBFormer(nn.Module):
 
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+        own, look = cfg.MODEL.PBFORMER, cfg.MODEL.SECOND_LOOK.NAME
         return {
             "backbone": build_backbone(cfg),
             "head": build(HEAD_REGISTRY, cfg.MODEL.PB_HEAD.NAME, cfg),
+            "fine_text": FineTextMap(cfg.MODEL.FUSION.WIDTH) if own.ZOOM else None,
+            "second_look": build(SECOND_LOOK_REGISTRY, look, cfg) if look else None,
             "pixel_mean": cfg.MODEL.PIXEL_MEAN,
             "pixel_std": cfg.MODEL.PIXEL_STD,
-            "square": cfg.MODEL.PBFORMER.SQUARE,
-            "threshold": cfg.MODEL.PBFORMER.SCORE_THRESHOLD,
-            "bf16": cfg.SOLVER.AMP.ENABLED and cfg.MODEL.DEVICE.startswith("cuda"),
-            "compiled": cfg.MODEL.PBFORMER.COMPILE,
+            "settings": Settings(
+                threshold=own.SCORE_THRESHOLD,
+                short_side=cfg.INPUT.MIN_SIZE_TEST,
+                long_side=cfg.INPUT.MAX_SIZE_TEST,
+                square=own.SQUARE,
+                band_order=None,
+                page_side=cfg.INPUT.PAGE_SIZE_TEST,
+                zooms=own.ZOOM,
+                looks_again=bool(look),
+            ),
+            "effort": own.EFFORT,
+            "bf16": cfg.SOLVER.AMP.ENABLED and has_bf16(cfg.MODEL.DEVICE),
+            "compiled": own.COMPILE,
         }
 
     @property
@@ -81,14 +105,53 @@ class PBFormer(nn.Module):
         Args:
             inputs: For each image, ``image`` (3, H, W) in 0..255. In training also ``instances``
                 with ``gt_sides`` (T, 2, 4, K, 2), and an ``ignored`` mask (H, W). Otherwise the
-                ``height`` and ``width`` of the photo, in whose pixels the results are.
+                ``height`` and ``width`` of the photo, in whose pixels the results are. The
+                image is the whole photo if ``INPUT.MIN_SIZE_TEST`` is 0, and otherwise resized.
+                The second look trains on entries of their own, from ``data.strips``.
         """
-        output = self.run_network(self.preprocess(inputs))
         if not self.training:
-            return self.postprocess(output, inputs)
+            settings = self.settings
+            if settings.short_side and not (settings.zooms or settings.looks_again):
+                return self.postprocess(self.run_network(self.preprocess(inputs)), inputs)
+            return [self._through_pipeline(x) for x in inputs]
+        crops, strips = ([x for x in inputs if key in x] for key in ("image", "strips"))
+        return (self._first_losses(crops) if crops else {}) | (
+            self._second_losses(strips) if strips else {}
+        )
+
+    def _through_pipeline(self, inputs: dict[str, Any]) -> dict[str, Instances]:
+        rgb = inputs["image"].to("cpu", torch.uint8).permute(1, 2, 0).contiguous().numpy()
+        resized = max(rgb.shape[:2]) if self.settings.short_side else None
+        texts = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
+        photo = inputs.get("height", rgb.shape[0]), inputs.get("width", rgb.shape[1])
+        stretch = photo[1] / rgb.shape[1], photo[0] / rgb.shape[0]
+        texts = [replace(text, polygon=text.polygon * stretch) for text in texts]
+        return {"instances": to_instances(texts, photo, self.settings.band_order).to(self.device)}
+
+    def _second_losses(self, inputs: Inputs) -> dict[str, Tensor]:
+        assert self.second_look
+        strips, aspects, truth = (
+            torch.cat([x[key] for x in inputs]).to(self.device, non_blocking=True)
+            for key in ("strips", "aspects", "gt_columns")
+        )
+        with self.autocast():
+            columns = self.second_look(strips, aspects)
+        return self.second_look.losses(columns, truth)
+
+    def _first_losses(self, inputs: Inputs) -> dict[str, Tensor]:
+        output = self.run_network(self.preprocess(inputs))
         sides = [x["instances"].gt_sides.to(self.device, non_blocking=True) for x in inputs]
         ignored = self._stack([x["ignored"].to(self.device, non_blocking=True) for x in inputs])
-        return self.head.losses(output, sides, ignored)
+        losses = self.head.losses(output, sides, ignored)
+        if self.fine_text:
+            thickness = torch.stack([x["thickness"] for x in inputs]).to(self.device)
+            with self.autocast():
+                maps = self.fine_text(output.pyramid.maps[0])
+            losses |= self.fine_text.losses(maps, thickness)
+        return losses
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16 and self.training)
 
     def preprocess(self, inputs: Inputs) -> Tensor:
         """(B, 3, H, W): normalised, and padded with the mean colour."""
@@ -106,13 +169,16 @@ class PBFormer(nn.Module):
     def run_network(self, images: Tensor) -> HeadOutput:
         graphs = images.is_cuda and not self.training
         network = _compiled_network(graphs) if self.compiled else PBFormer.network
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+        with self.autocast():
             return network(self, images)
 
-    def answers(self, output: HeadOutput) -> tuple[Tensor, Tensor]:
-        """The last layer's (B, Q) scores and (B, Q, 4, K, 2) sides."""
+    def answers(self, output: HeadOutput) -> list[Tensor]:
+        """The fields of :class:`~projects_pbformer.runtime.network_io.Answers`, for a batch."""
         last = output.layers[-1]
-        return last.logits.sigmoid(), self.head.shape.sample(last.params)
+        answers = [last.logits.sigmoid(), self.head.shape.sample(last.params)]
+        if self.fine_text:
+            answers.append(self.fine_text.answers(self.fine_text(output.pyramid.maps[0])))
+        return answers
 
     def postprocess(self, output: HeadOutput, inputs: Inputs) -> list[dict[str, Instances]]:
         all_scores, all_sides = (values.detach().cpu().numpy() for values in self.answers(output))
@@ -126,7 +192,7 @@ class PBFormer(nn.Module):
 
     def _stack(self, images: list[Tensor]) -> Tensor:
         heights, widths = zip(*(image.shape[-2:] for image in images), strict=True)
-        height, width = canvas_size(max(heights), max(widths), self.square)
+        height, width = canvas_size(max(heights), max(widths), self.settings.square)
         return torch.stack(
             [F.pad(i, (0, width - i.shape[-1], 0, height - i.shape[-2])) for i in images]
         )

@@ -12,6 +12,7 @@ ENCODER_REGISTRY = Registry("MODEL.PB_HEAD.ENCODER")
 QUERIES_REGISTRY = Registry("MODEL.PB_HEAD.QUERIES")
 DECODER_REGISTRY = Registry("MODEL.PB_HEAD.DECODER")
 SHAPE_REGISTRY = Registry("MODEL.SHAPE.NAME")
+SECOND_LOOK_REGISTRY = Registry("MODEL.SECOND_LOOK.NAME")
 
 
 def build(registry: Registry, name: str, *arguments: Any) -> Any:

@@ -76,12 +76,17 @@ class Targets:
     sides: Tensor  # (B, T, 2, 4, K, 2): two namings of four sides. Padding is a unit square.
     counts: list[int]
     ignored: Tensor  # (B, H, W) bool, the don't-care regions
+    weights: Tensor  # (B, 1), what each image's losses count for
 
     @classmethod
-    def pad(cls, sides: list[Tensor], ignored: Tensor, filler: Tensor) -> Self:
+    def pad(cls, sides: list[Tensor], ignored: Tensor, filler: Tensor, crowd: int = 0) -> Self:
+        """An image with more texts than ``crowd``, if that is set, counts as one with so many."""
+        weights = [[min(1, crowd / len(s)) if crowd and len(s) else 1] for s in sides]
         filler = filler.expand(1, 2, -1, -1, -1)
         padded = pad_sequence([*(s - filler for s in sides), 0 * filler], batch_first=True)
-        return cls(padded[:-1] + filler, [len(s) for s in sides], ignored)
+        return cls(
+            padded[:-1] + filler, [len(s) for s in sides], ignored, filler.new_tensor(weights)
+        )
 
     @property
     def slots(self) -> int:

@@ -1,7 +1,7 @@
 """What happens just before and after the network, in the same way for torch and for ONNX."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,22 @@ from .results import Text
 
 SIZE_DIVISIBILITY = 32
 LARGEST_SIZE = 8192
+FINE_TEXT_STRIDE = 8
 _OUTLINE_TOLERANCE = 0.1  # in network pixels
 
 
-Answers = tuple[NDArray[np.float32], NDArray[np.float32]]
-"""(N,) scores and (N, 4, K, 2) sides, in network pixels."""
+class Answers(NamedTuple):
+    """What the first stage gives for one image, in network pixels.
+
+    Attributes:
+        scores: (N,).
+        sides: (N, 4, K, 2).
+        fine_text: (2, H / 8, W / 8): each cell's probability of text, and that text's thickness.
+    """
+
+    scores: NDArray[np.float32]
+    sides: NDArray[np.float32]
+    fine_text: NDArray[np.float32] | None = None
 
 
 @dataclass(frozen=True)
@@ -31,18 +42,23 @@ class Settings:
     square: bool
     band_order: int | None
     page_side: int = 0
+    zooms: bool = False
+    looks_again: bool = False
 
 
 class Network(Protocol):
     settings: Settings
 
     def __call__(self, rgb: Pixels) -> Answers:
-        """Pad a resized image, and run the network on it."""
+        """Pad a resized image, and run the first stage on it."""
+
+    def look(self, strips: Pixels, aspects: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Run the second look: see :mod:`projects_pbformer.runtime.strips`."""
 
 
 def fitting_scale(height: int, width: int, short_side: int, long_side: int) -> float:
-    """The largest scale at which an image's sides stay within both limits."""
-    return min(short_side / min(height, width), long_side / max(height, width))
+    """The largest scale at which an image's sides stay within both limits. 0 is no limit."""
+    return min((short_side or long_side) / min(height, width), long_side / max(height, width))
 
 
 def resize(rgb: Pixels, short_side: int, long_side: int) -> Pixels:
@@ -61,8 +77,8 @@ def canvas_size(height: int, width: int, square: bool) -> tuple[int, int]:
 
 
 def to_texts(
-    scores: NDArray[np.float32],
-    sides: NDArray[np.float32],
+    scores: NDArray[np.floating],
+    sides: NDArray[np.floating],
     threshold: float,
     network_size: tuple[int, int],
     photo_size: tuple[int, int],
@@ -71,12 +87,11 @@ def to_texts(
     """Turn the network's answers into texts inside the photo, best first.
 
     Args:
-        scores, sides: The network's :data:`Answers`.
+        scores, sides: The network's :class:`Answers`.
         network_size, photo_size: Width and height of the resized image and of the photo.
         band_order: The order of the polynomials that the sides lie on, if they do.
     """
-    if not (np.isfinite(scores).all() and np.isfinite(sides).all()):
-        raise UserError("the model's output isn't finite: its weights are damaged")
+    check_finite(scores, sides)
     kept = scores >= threshold
     scores, unit_sides = scores[kept], sides[kept].astype(np.float64) / network_size
     rings = join_sides(unit_sides * photo_size).clip(0, photo_size)
@@ -87,6 +102,11 @@ def to_texts(
         for index in np.argsort(-scores, kind="stable")
     ]
     return [text for text in texts if len(text.polygon)]
+
+
+def check_finite(*outputs: NDArray[np.floating]) -> None:
+    if not all(np.isfinite(output).all() for output in outputs):
+        raise UserError("the model's output isn't finite: its weights are damaged")
 
 
 def _unit_bands(sides: Points, order: int) -> NDArray[np.float64]:

@@ -1,34 +1,31 @@
 """Running an exported model on ONNX Runtime."""
 
+import base64
 import json
-import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+from numpy.typing import NDArray
 
 from ..errors import UserError
 from ..images import Pixels
 from .network_io import Answers, Settings, canvas_size
+from .sessions import Session
 
-FORMAT = 2
+FORMAT = 3
 METADATA_KEY = "pbformer"
 """Its value is JSON: the ``format`` version, the ``padding`` colour, and :class:`Settings`."""
+SECOND_LOOK_KEY = "pbformer.second_look"
+"""Its value is the second look's own ONNX model, in base64, so that one file holds it all."""
 
 
 class OnnxNetwork:
-    """The graph takes a padded (H, W, 3) RGB ``image``, and gives ``scores`` and ``sides``."""
+    """The graph takes a padded (H, W, 3) RGB ``image``, and gives the :class:`Answers`."""
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.getenv("OMP_NUM_THREADS") or 0)
-        options.enable_mem_pattern = False  # it would keep a plan for each size of photo
-        options.log_severity_level = 3
-        try:
-            self.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        except Exception:  # ONNX Runtime's errors share no other base
-            raise UserError(f"{path}: not an ONNX file, or a damaged one") from None
-        metadata = self.session.get_modelmeta().custom_metadata_map
+        self.path = path
+        self.session = self._open(path)
+        metadata = self.session.metadata
         if METADATA_KEY not in metadata:
             raise UserError(f"{path}: wasn't written by `pbformer export`")
         fields = json.loads(metadata[METADATA_KEY])
@@ -36,11 +33,23 @@ class OnnxNetwork:
             raise UserError(f"{path}: was written by a newer PBFormer")
         self.padding = fields.pop("padding")
         self.settings = Settings(**fields)
+        if self.settings.looks_again:
+            self._second_look = self._open(base64.b64decode(metadata[SECOND_LOOK_KEY]))
 
     def __call__(self, rgb: Pixels) -> Answers:
         height, width = rgb.shape[:2]
-        canvas = np.empty((*canvas_size(height, width, self.settings.square), 3), np.uint8)
-        canvas[:height, :width] = rgb
-        canvas[height:] = canvas[:, width:] = self.padding
-        scores, sides = self.session.run(None, {"image": canvas})
-        return scores, sides
+        canvas = rgb
+        if (size := canvas_size(height, width, self.settings.square)) != (height, width):
+            canvas = np.empty((*size, 3), np.uint8)
+            canvas[:height, :width] = rgb
+            canvas[height:] = canvas[:, width:] = self.padding
+        return Answers(*self.session.run({"image": canvas}))
+
+    def look(self, strips: Pixels, aspects: NDArray[np.float32]) -> NDArray[np.float32]:
+        return self._second_look.run({"strips": strips, "aspects": aspects})[0]
+
+    def _open(self, model: Path | bytes) -> Session:
+        try:
+            return Session(model)
+        except Exception:  # ONNX Runtime's errors share no other base
+            raise UserError(f"{self.path}: not an ONNX file, or a damaged one") from None

@@ -1,7 +1,8 @@
-"""Scans and screenshots, whose print is too fine for the size that suits photos.
+"""Models that neither zoom nor look again, such as the paper's, which see each image whole.
 
-Such an image is run a second time, at about its own size. That run finds the fine print, and the
-first one keeps the headlines, which the second would see larger than any word in training.
+Those that releases 0.2 and 0.3 stored have a ``page_side``. They can't tell where text is fine, so
+rules pick out scans and screenshots, and run them a second time at about their own size. That run
+finds the fine print, and the first one keeps the headlines.
 """
 
 import cv2
@@ -10,6 +11,7 @@ import shapely
 
 from ..geometry import thickness
 from ..images import Pixels
+from .network_io import Network, fitting_scale, resize, to_texts
 from .results import Text
 
 _FINE = 16  # network pixels; a text that is thinner than this in the first run is fine print
@@ -19,6 +21,26 @@ _PAPER_SHARE, _PAPER_TONES = 0.4, 17  # this much of a page lies within so many 
 _INK = 32  # grey levels between a letter and its surroundings
 _SMALLEST_LETTER = 5  # image pixels
 _LETTERS = 50  # that stand next to another on its baseline; a photo's clutter has fewer
+
+
+def run_whole(network: Network, rgb: Pixels, threshold: float, size: int | None) -> list[Text]:
+    """An image's texts, at the model's own size or at a long side of ``size``."""
+    settings = network.settings
+
+    def run(limits: tuple[int, int], least: float) -> list[Text]:
+        resized = resize(rgb, *limits)
+        scores, sides, _ = network(resized)
+        sizes = (resized.shape[1], resized.shape[0]), (rgb.shape[1], rgb.shape[0])
+        return to_texts(scores, sides, least, *sizes, settings.band_order)
+
+    limits = (size, size) if size else (settings.short_side, settings.long_side)
+    # The model's own threshold decides what is a page, so that the user's only filters.
+    texts = run(limits, min(threshold, settings.threshold))
+    sure = [text for text in texts if text.score >= settings.threshold]
+    scale = fitting_scale(rgb.shape[0], rgb.shape[1], *limits)
+    if larger := page_size(rgb, sure, scale, 0 if size else settings.page_side):
+        texts = combine(sure, run((larger, larger), threshold), scale)
+    return [text for text in texts if text.score >= threshold]
 
 
 def page_size(rgb: Pixels, first: list[Text], scale: float, limit: int) -> int | None:

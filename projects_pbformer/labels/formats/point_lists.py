@@ -23,6 +23,9 @@ _NUMBER = re.compile(NUMBER, re.ASCII)
 _NUMBERS_IN_TEXT = re.compile(rf"(?:,{NUMBER}){{3}}(?:,|$)", re.ASCII)
 _AMOUNT = re.compile(r"[1-9]\d{0,2}(,\d\d|(,\d{3}){1,2})([^\d,].*)?")  # 1,250,000 or 12,50
 _MARK = "####"  # CTW1500's 2020 labels and AdelaiDet put this before the text
+_SURELY_TEXT = re.compile(
+    rf"{_MARK}|[^\W\d]{{4}}"
+)  # such as "systems19,25,30,31": no mistyped number
 
 
 class _Line(NamedTuple):
@@ -91,7 +94,7 @@ def _label(file: LabelFile, number: int, cells: list[str], style: _Style) -> Lab
         score, words = float(numbers(line.values[-1].replace(",", "."))), line.rest
     elif count < len(line.values) and (style.marked or not style.transcribed or count < 8):
         raise BadRecord(f"{len(line.values)} coordinates don't make pairs of x and y")
-    elif _NUMBERS_IN_TEXT.search(line.rest) and not line.rest.startswith(_MARK):
+    elif _NUMBERS_IN_TEXT.search(line.rest) and not _SURELY_TEXT.match(line.rest):
         found = quote(line.rest.split(",")[0])
         raise BadRecord(f"field {len(line.values) + 1} is {found}, among coordinates")
     elif count + 1 < len(line.values):

@@ -1,0 +1,37 @@
+"""The first stage's candidates on the training photos, from which the second look learns."""
+
+import math
+import time
+from dataclasses import replace
+
+import numpy as np
+from detectron2.utils import comm
+
+from ..data.datasets import Record
+from ..geometry import Points
+from ..images import read_photo
+from ..runtime.effort import EFFORTS
+from ..runtime.mipmap import Mipmap
+from ..runtime.network_io import Network
+from ..runtime.pipeline import Pipeline
+
+
+def with_proposals(
+    network: Network, records: list[Record], seconds: float = math.inf
+) -> list[Record]:
+    """The records, with ``proposals`` for as many as there is time for."""
+    pipeline = Pipeline(network, 0.0, replace(EFFORTS["normal"], least_score=0.1))
+    deadline, found = time.monotonic() + seconds, {}
+    order = np.random.default_rng(0).permutation(len(records))  # so that every source gets some
+    for index in order[comm.get_rank() :: comm.get_world_size()].tolist():
+        if time.monotonic() < deadline:
+            found[index] = {"proposals": _on_mirror_image(pipeline, records[index])}
+    found = {index: more for part in comm.all_gather(found) for index, more in part.items()}
+    return [record | found.get(index, {}) for index, record in enumerate(records)]
+
+
+def _on_mirror_image(pipeline: Pipeline, record: Record) -> Points:
+    """The first stage knows its training photos too well to make its typical mistakes on them."""
+    mirrored = Mipmap(np.ascontiguousarray(read_photo(record["file_name"]).rgb[:, ::-1]))
+    rails = pipeline.candidates(mirrored).rails
+    return rails[:, :, ::-1] * (-1, 1) + (mirrored.size[0], 0)

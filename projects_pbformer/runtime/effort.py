@@ -1,0 +1,38 @@
+"""One knob for speed against accuracy. All efforts use the same weights and the same threshold."""
+
+from dataclasses import dataclass
+
+from ..errors import UserError
+
+
+@dataclass(frozen=True)
+class Effort:
+    """
+    Attributes:
+        sizes: The long sides at which the whole image is seen, as shares of the model's own.
+        least_scale: All of a large image is also seen at this scale, so that no print vanishes.
+        fine: Text that a view shows thinner than so many pixels is seen again, larger.
+        least_score: Of a candidate for the second look.
+        doubt: A word that the second look moved by more than this, in 1 - IoU, gets a third.
+        both_ways: Whether the last look also sees each strip upside down, and takes the mean.
+    """
+
+    sizes: tuple[float, ...]
+    least_scale: float
+    fine: float
+    least_score: float
+    doubt: float
+    both_ways: bool = False
+
+
+EFFORTS = {
+    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=1.0),
+    "normal": Effort((1.0,), least_scale=0.4, fine=9.0, least_score=0.12, doubt=0.4),
+    "best": Effort((0.625, 1.0, 1.5), 0.6, fine=10.0, least_score=0.1, doubt=0.0, both_ways=True),
+}
+
+
+def effort_named(name: str) -> Effort:
+    if name not in EFFORTS:
+        raise UserError(f"the effort is {name!r}, not one of {', '.join(EFFORTS)}")
+    return EFFORTS[name]

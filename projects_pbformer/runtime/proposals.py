@@ -1,0 +1,152 @@
+"""The first stage: run the views of a photo, zoom where they ask for it, and gather candidates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ..geometry import Points, four_sides, resample
+from ..geometry.rails import long_sides, measure, to_chains, to_rings
+from ..geometry.sides import chain_areas
+from ..images import Pixels
+from .effort import Effort
+from .mipmap import Mipmap
+from .network_io import FINE_TEXT_STRIDE, Answers, Network, check_finite
+from .tiles import Canvas, Pair, Tile, pack, tiles_of
+from .views import View, closer_views, first_views
+from .words import RAIL_POINTS, Overlaps, Words, without_rivals
+
+_ZOOMS = (1.0, 0.55)  # what is still fine in each round of zooms, as shares of the effort's limit
+_SLACK = 6  # view pixels, by which a text may miss its tile's core, or an edge that cuts it
+_THINNEST = 2.0  # view pixels; the first stage has never learned to outline a thinner text
+_SAME = 0.7  # the IoU from which two candidates would make the same strip
+
+
+@dataclass(frozen=True, eq=False)
+class _Sighting:
+    """One tile's candidates, and whether an edge of the tile cuts each."""
+
+    words: Words
+    cut: NDArray[np.bool_]
+
+
+def propose(network: Network, photo: Mipmap, effort: Effort) -> Words:
+    """Candidates from the whole photo, and from closer views of its fine text."""
+    views = first_views(photo.size, network.settings.long_side, effort)
+    sightings, maps = _run(network, photo, views, effort)
+    views = views[-1:]  # what is fine in any other is large enough in this one
+    for share in _ZOOMS:
+        views = [
+            near for view in views for near in closer_views(view, maps[view], share * effort.fine)
+        ]
+        more, maps = _run(network, photo, views, effort)
+        sightings += more
+    return _gather(sightings)
+
+
+def propose_in(network: Network, photo: Mipmap, view: View, effort: Effort) -> Words:
+    """Candidates from one view alone."""
+    return _gather(_run(network, photo, [view], effort)[0])
+
+
+def _run(
+    network: Network, photo: Mipmap, views: list[View], effort: Effort
+) -> tuple[list[_Sighting], dict[View, NDArray[np.float32]]]:
+    """What each tile of these views shows, and each view's map of fine text."""
+    cell, sightings = FINE_TEXT_STRIDE, []
+    maps = {v: np.zeros((2, v.size[1] // cell, v.size[0] // cell), np.float32) for v in views}
+    for canvas in pack([tile for view in views for tile in tiles_of(view)]):
+        answers = network(_paint(photo, canvas))
+        for tile, corner, sighting in _sightings(answers, canvas, photo, effort.least_score):
+            sightings.append(sighting)
+            if answers.fine_text is not None:
+                on_canvas = _cells(tile.core - tile.box[0] + corner)
+                maps[tile.view][_cells(tile.core)] = answers.fine_text[on_canvas]
+    return sightings, maps
+
+
+def _cells(box: Pair) -> tuple[slice, ...]:
+    (left, top), (right, bottom) = box // FINE_TEXT_STRIDE
+    return np.s_[:, top:bottom, left:right]
+
+
+def _paint(photo: Mipmap, canvas: Canvas) -> Pixels:
+    def warp(tile: Tile, size: tuple[int, int]) -> Pixels:
+        shift = -tile.view.origin * tile.view.scale - tile.box[0]
+        return photo.warp(np.column_stack([tile.view.scale * np.eye(2), shift]), size)
+
+    if len(canvas.tiles) == 1:
+        return warp(canvas.tiles[0][0], canvas.size)
+    rgb = np.empty((*canvas.size[::-1], 3), np.uint8)
+    rgb[:] = np.tile(np.array(photo.ground, np.uint8), (canvas.size[0], 1))
+    for tile, (x, y) in canvas.tiles:
+        width, height = tile.size.tolist()
+        rgb[y : y + height, x : x + width] = warp(tile, (width, height))
+    return rgb
+
+
+def _sightings(
+    answers: Answers, canvas: Canvas, photo: Mipmap, least_score: float
+) -> Iterator[tuple[Tile, Pair, _Sighting]]:
+    """Share out a canvas's answers among its tiles."""
+    check_finite(answers.scores, answers.sides)
+    likely = answers.scores >= least_score
+    rails = long_sides(answers.sides[likely].astype(np.float64), RAIL_POINTS)
+    sound = (chain_areas(to_chains(rails)) > 0) & (measure(rails)[1] > _THINNEST)
+    rails, scores = rails[sound], answers.scores[likely][sound].astype(np.float64)
+    boxes = np.stack([rails.min(axis=(1, 2)), rails.max(axis=(1, 2))], axis=1)  # (N, 2, 2)
+    outwards = np.array([[-1], [1]])
+    for tile, corner in canvas.tiles:
+        shift = tile.box[0] - corner  # from the canvas to the view
+        centres = boxes.mean(axis=1, keepdims=True) + shift
+        own = (outwards * (centres - tile.core) < _SLACK).all(axis=(1, 2))
+        # The photo's own edges cut nothing that another tile could show.
+        edges = tile.view.to_photo(tile.box + outwards)
+        inner = (edges > 0) & (edges < photo.size)
+        cut = (inner & (outwards * (boxes[own] + shift - tile.box) > -_SLACK)).any(axis=(1, 2))
+        words = Words.proposed(tile.view.to_photo(rails[own] + shift), scores[own])
+        yield tile, corner, _Sighting(words, cut)
+
+
+def _gather(sightings: list[_Sighting]) -> Words:
+    """One candidate for each text that several tiles show, in whole or in pieces."""
+    words = Words.join(sighting.words for sighting in sightings)
+    if len(sightings) == 1:
+        return words
+    cut = np.concatenate([sighting.cut for sighting in sightings])
+    tiles = np.repeat(np.arange(len(sightings)), [len(sighting.cut) for sighting in sightings])
+    words = _joined(words, cut, tiles)
+    overlaps = Overlaps.of(words.rails)
+    return without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
+
+
+def _joined(words: Words, cut: NDArray[np.bool_], tiles: NDArray[np.intp]) -> Words:
+    """Put one candidate in place of the pieces of a text that runs across seams."""
+    pieces = np.flatnonzero(cut)
+    if len(pieces) < 2:
+        return words
+    overlaps, (lengths, heights) = Overlaps.of(words.rails[pieces]), measure(words.rails[pieces])
+    small, large = overlaps.pairs.T
+    one_text = (
+        (tiles[pieces[small]] != tiles[pieces[large]])
+        & (overlaps.covered * lengths[small] > heights[small])  # they share a letter or two
+        & (np.abs(np.log(heights[small] / heights[large])) < 0.5)
+    )
+    groups = {index: {index} for index in range(len(pieces))}
+    for first, second in overlaps.pairs[one_text].tolist():
+        together = groups[first] | groups[second]
+        groups.update(dict.fromkeys(together, together))
+    rails, scores = words.rails.copy(), words.scores.copy()
+    for index, group in groups.items():
+        if len(group) > 1 and index == min(group):
+            members = pieces[list(group)]
+            rails[members] = _box_around(rails[members])
+            scores[members] = scores[members].max()
+    return replace(words, rails=rails, scores=scores, first_scores=scores)
+
+
+def _box_around(rails: Points) -> Points:
+    box = shapely.oriented_envelope(shapely.multipoints(to_rings(rails).reshape(-1, 2)))
+    return resample(long_sides(four_sides(shapely.get_coordinates(box), 2)), RAIL_POINTS)

@@ -1,0 +1,157 @@
+"""The second look: straighten each candidate, and let its strip's columns vote for words.
+
+Shapes:
+    S: strips    C: columns    M: points along a rail
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import Points
+from ..geometry.rails import Floats, measure, quarter_turned, to_photo, where
+from .effort import Effort
+from .mipmap import Mipmap
+from .network_io import Network, check_finite
+from .strips import CENTRES, COLUMNS, MARGIN, Column, cut, extents, frames_of
+from .words import RAIL_POINTS, Overlaps, Words, without_rivals
+
+_BATCH = 32  # strips, whose activations then stay in a CPU's cache
+_CHUNK = 512  # candidates that are cut and decoded at once
+_MOST_WORDS = 6  # from one strip
+_FAINTEST = 0.15  # a column that scores less starts no word
+_AGREEMENT = 0.6  # the IoU of the two stretches with which columns vote for one word
+_FIRST_STAGE_SAY = 0.3  # its share in the geometric mean of the two stages' scores
+_STIFFNESS = np.diag([1e-6, 0.02, 0.05])  # keeps the sides of a word of few columns straight
+_LINK_PLACES = np.array([0.2, 0.4])  # heights past a word's end, where its line is looked for
+_TALLEST_LETTER = 6.0  # widths
+_SAME = 0.7  # the IoU from which two words would make the same strip
+_T = np.linspace(0, 1, RAIL_POINTS)
+
+
+def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effort) -> Words:
+    """The words in and around candidates. Several may still claim the same letters."""
+    words, moves = _look(network, photo, candidates, both_ways=False)
+    # The strip of a tall "1" runs down it, and shows nothing of the line that it stands in.
+    lengths, heights = measure(words.rails)
+    across = (words.directions[:, 1::2].sum(axis=1) > 0.5) & (lengths < _TALLEST_LETTER * heights)
+    doubtful = ((moves >= effort.doubt) | across) & (words.scores > _FAINTEST) & (effort.doubt < 1)
+    if not doubtful.any():
+        return words
+    again = replace(words, rails=where(across, quarter_turned(words.rails), words.rails))[doubtful]
+    overlaps = Overlaps.of(again.rails)
+    again = without_rivals(again, overlaps.pairs[overlaps.ious > _SAME])
+    return Words.join([words[~doubtful], _look(network, photo, again, effort.both_ways)[0]])
+
+
+def _look(
+    network: Network, photo: Mipmap, candidates: Words, both_ways: bool
+) -> tuple[Words, Floats]:
+    """Words, and how far each lies from its candidate, in 1 - IoU."""
+    found, moves = [], [np.empty(0)]
+    for start in range(0, len(candidates), _CHUNK):
+        chunk = candidates[start : start + _CHUNK]
+        frames = frames_of(chunk.rails)
+        strips, aspects = cut(photo, frames)
+        columns = _ask(network, strips, aspects)
+        if both_ways:
+            columns = (columns + _half_turned(_ask(network, strips[:, ::-1, ::-1], aspects))) / 2
+        spans = extents(chunk.rails)
+        for strip, ends, shares in _elect(columns, spans):
+            rails, sides = _outlines(columns[strip], ends, shares, frames[strip])
+            first = chunk.first_scores[strip]
+            score = _scores(columns[strip], ends, shares)
+            score = first**_FIRST_STAGE_SAY * score ** (1 - _FIRST_STAGE_SAY)
+            links = _links(columns[strip], ends, np.ptp(sides, axis=1) / aspects[strip])
+            directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
+            found.append(Words(rails, score, first, links, directions))
+            moves.append(1 - _iou(ends, spans[strip]) * _iou(sides, np.array([MARGIN, 1 - MARGIN])))
+    return Words.join(found), np.concatenate(moves)
+
+
+def _ask(network: Network, strips: np.ndarray, aspects: np.ndarray) -> Floats:
+    batches = (np.s_[start : start + _BATCH] for start in range(0, len(strips), _BATCH))
+    answers = [network.look(np.ascontiguousarray(strips[x]), aspects[x]) for x in batches]
+    check_finite(*answers)
+    return np.concatenate(answers, dtype=np.float64)
+
+
+def _half_turned(columns: Floats) -> Floats:
+    """What the columns of strips that were upside down say of the strips as they are."""
+    turned = columns[:, ::-1, [0, 2, 1, 4, 3, 6, 5, 7, 10, 11, 8, 9]]
+    turned[..., Column.START : Column.START_SLANT] = (
+        1 - turned[..., Column.START : Column.START_SLANT]
+    )
+    return turned
+
+
+def _elect(columns: Floats, spans: Floats) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:
+    """Each strip's best word, then each one's second best, and so on.
+
+    Args:
+        spans: (S, 2), where the candidates start and end. Words beside them have their own strips.
+
+    Yields:
+        For the N strips that have one more word: their indices, its (N, 2) start and end, and
+        the (N, C) share of each column in the vote for it.
+    """
+    strip, half = np.arange(len(columns)), 0.5 / COLUMNS
+    free = (spans[:, :1] - half < CENTRES) & (spans[:, 1:] + half > CENTRES)
+    for _ in range(_MOST_WORDS):
+        scores = columns[strip, :, Column.SCORE]
+        going = (scores * free).max(axis=1) > _FAINTEST
+        strip, free, scores = strip[going], free[going], scores[going]
+        if not len(strip):
+            return
+        votes = columns[strip, :, Column.START : Column.TOP]  # (N, C, 2)
+        leaders = votes[np.arange(len(strip)), (scores * free).argmax(axis=1)]
+        agreeing = _iou(votes, leaders[:, None]) > _AGREEMENT
+        agreeing[np.arange(len(strip)), (scores * free).argmax(axis=1)] = True
+        shares = agreeing * scores**2
+        shares /= shares.sum(axis=1, keepdims=True)
+        # A column knows an end the better, the nearer it is to it.
+        say = shares[..., None] / (np.abs(votes - CENTRES[:, None]) + 2 / COLUMNS) ** 2
+        ends = (say * votes).sum(axis=1) / say.sum(axis=1)
+        ends[:, 1] = np.maximum(ends[:, 1], ends[:, 0] + half)
+        yield strip, ends, shares
+        free &= ~agreeing & ((ends[:, :1] > CENTRES) | (ends[:, 1:] < CENTRES))
+
+
+def _scores(columns: Floats, ends: Floats, shares: Floats) -> Floats:
+    return (shares * columns[..., Column.SCORE]).sum(axis=1)
+
+
+def _outlines(
+    columns: Floats, ends: Floats, shares: Floats, frames: Points
+) -> tuple[Points, Floats]:
+    """Words' rails in the photo, and the (N, 2) mean v of their tops and bottoms."""
+    start, length = ends[:, :1], np.diff(ends)
+    powers = (2 * (CENTRES - start) / length - 1).clip(-1.5, 1.5)[..., None] ** np.arange(3)
+    weighted = (powers * shares[..., None]).swapaxes(1, 2)  # (N, 3, C)
+    parabolas = np.linalg.solve(
+        weighted @ powers + _STIFFNESS / (COLUMNS * length[..., None]),
+        weighted @ columns[..., Column.TOP : Column.START_SLANT],
+    )
+    v = (np.vander(2 * _T - 1, 3, increasing=True) @ parabolas).swapaxes(1, 2)  # (N, 2, M)
+    v[:, 1] = np.maximum(v[:, 1], v[:, 0] + 0.05)
+    slants = np.einsum("sc,sce->se", shares, columns[..., Column.START_SLANT : Column.IN_LINE])
+    slants = slants.clip(-length / 2, length / 2) @ np.stack([1 - _T, _T])  # (N, M)
+    u = (start + length * _T)[:, None] + np.array([[-0.5], [0.5]]) * slants[:, None]
+    rails = to_photo(frames, u.reshape(len(u), -1), v.reshape(len(v), -1))
+    return rails.reshape(*u.shape, 2), v.mean(axis=2)
+
+
+def _links(columns: Floats, ends: Floats, heights: Floats) -> Floats:
+    """(N, 2): whether the columns just outside each end are in a line. ``heights`` are in u."""
+    past = np.maximum(heights[:, None] * _LINK_PLACES, 1 / COLUMNS)
+    places = ends[..., None] + np.array([[-1], [1]]) * past[:, None]  # (N, 2, places)
+    index = (places * COLUMNS).clip(0, COLUMNS - 1).astype(np.intp)
+    return columns[np.arange(len(ends))[:, None, None], index, Column.IN_LINE].mean(axis=2)
+
+
+def _iou(first: Floats, second: Floats) -> Floats:
+    """Of (..., 2) intervals."""
+    low, high = np.minimum(first, second), np.maximum(first, second)
+    return (low[..., 1] - high[..., 0]).clip(0) / (high[..., 1] - low[..., 0]).clip(1e-9)

@@ -1,0 +1,46 @@
+"""ONNX Runtime sessions that behave inside other people's programs."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+# A forked child has none of its parent's threads, and freeing a session would wait for them.
+_INHERITED: list[onnxruntime.InferenceSession] = []
+
+
+class Session:
+    """One model on the CPU. It can be pickled, and opens again in a forked process.
+
+    Args:
+        threads: How many to use. By default, ``OMP_NUM_THREADS``, or else one for each core.
+    """
+
+    def __init__(self, model: Path | bytes, threads: int = 0) -> None:
+        self._model = model.resolve() if isinstance(model, Path) else model
+        self._threads = threads
+        self._open()
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def run(self, inputs: dict[str, np.ndarray]) -> list[Any]:
+        if self._process != os.getpid():
+            _INHERITED.append(self._session)
+            self._open()
+        return self._session.run(None, inputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._model, self._threads)
+
+    def _open(self) -> None:
+        options = onnxruntime.SessionOptions()
+        outermost = os.getenv("OMP_NUM_THREADS", "").partition(",")[0].strip()  # as in "4,2"
+        options.intra_op_num_threads = self._threads or int(outermost if outermost.isdigit() else 0)
+        options.enable_mem_pattern = False  # it would keep a plan for each size of input
+        options.log_severity_level = 3
+        # Sessions take turns, and a spinning thread would hold a core from the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        providers = ["CPUExecutionProvider"]
+        self._session = onnxruntime.InferenceSession(self._model, options, providers)
+        self._process = os.getpid()
