@@ -4,6 +4,7 @@ MOBILE := projects_pbformer/model_zoo/mobile
 WEIGHTS ?= $(MOBILE)
 DATA := $(or $(DETECTRON2_DATASETS),datasets)
 LABELS := $(DATA)/total_text/txt_format
+WORD_SETS := icdar2015 docbank born_digital au_mstr
 
 .PHONY: setup demo test test-lowest lint figures
 
@@ -29,12 +30,13 @@ lint: setup
 figures: setup
 	$(BIN)/pbformer export $(WEIGHTS) --out $(MOBILE) --overwrite
 	$(MAKE) demo && cp output/demo/drawn/sample.jpg docs/images/demo.jpg
-	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Test
-	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Test --model $(MOBILE)/model.pth
+	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Test --kinds
+	$(BIN)/python benchmarks/accuracy.py $(LABELS)/Val $(WORD_SETS:%=$(DATA)/%/val)
 	$(BIN)/python benchmarks/errors.py $(LABELS)/Val
 	$(BIN)/python benchmarks/robustness.py $(LABELS)/Val
 	$(BIN)/python benchmarks/speed.py $(LABELS)/Test
 	$(BIN)/python benchmarks/speed.py --paper
+	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/int8.py $(LABELS)/Train $(LABELS)/Val
 	$(BIN)/python benchmarks/deformable_attention.py

@@ -2,31 +2,49 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from resource import struct_rusage
 
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from projects_pbformer.geometry import Points
-from projects_pbformer.images import Pixels, read_photo, to_viewed
+from projects_pbformer.images import Pixels, read_photo
 from projects_pbformer.labels import Frame, Label, read_labels
 from projects_pbformer.runtime.results import Text
 from projects_pbformer.scoring import curvature, relative_size
+from projects_pbformer.synth import bundled_fonts
+
+Sample = tuple[Pixels, list[Label]]
 
 LARGE, SMALL = 0.4, 0.05  # shares of the photo's long side
 CURVED = 20  # degrees
 VERTICAL = 1.5  # times as tall as wide
 
 
-def photos(labels: str) -> Iterator[tuple[Pixels, list[Label]]]:
+def photos(labels: str) -> Iterator[Sample]:
     """Each photo, with its labels in the viewed frame."""
     for image in read_labels(labels).require_intact().images:
         if image.path is None:
             raise SystemExit(f"{labels}: found no photo for {image.name}")
-        photo = read_photo(image.path)
-        orientation = photo.orientation if image.frame is Frame.STORED else 1
-        frame = (orientation, photo.rgb.shape[1], photo.rgb.shape[0])
-        yield photo.rgb, [replace(t, polygon=to_viewed(t.polygon, *frame)) for t in image.labels]
+        yield read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
+
+
+def typeset(
+    words: list[str], size: tuple[int, int], em: int, margin: int, leading: float = 1.5
+) -> Sample:
+    """Black words on white, in a font that no shipped model was trained on."""
+    font = ImageFont.truetype(bundled_fonts(held_out=True)[0], em)
+    page = Image.new("RGB", size, "white")
+    labels: list[Label] = []
+    pen, x, y = ImageDraw.Draw(page), float(margin), float(margin)
+    for word in words:
+        if labels and x + font.getlength(word) > size[0] - margin:
+            x, y = margin, y + leading * em
+        pen.text((x, y), word, "black", font)
+        x0, y0, x1, y1 = pen.textbbox((x, y), word, font)
+        labels.append(Label(np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], dtype=float)))
+        x += font.getlength(f"{word} ")
+    return np.asarray(page), labels
 
 
 def as_labels(texts: Iterable[Text]) -> list[Label]:

@@ -67,8 +67,7 @@ def main() -> None:
     parser.add_argument("--model", default="mobile")
     args = parser.parse_args()
 
-    detector = TextDetector(args.model)
-    threshold, detector.threshold = detector.threshold, FAINTEST
+    threshold, detector = TextDetector(args.model).threshold, TextDetector(args.model, FAINTEST)
     rows: dict[str, Counter[str]] = defaultdict(Counter)
     for rgb, truths in photos(args.labels):
         words = [("True words", truth) for truth in truths if truth.usable]

@@ -1,4 +1,4 @@
-"""What int8 convolutions would cost and gain: calibrated on one label set, scored on another.
+"""What int8 convolutions in the first stage would gain: calibrated on one set, scored on another.
 
 python benchmarks/int8.py datasets/total_text/txt_format/{Train,Val}
 """
@@ -21,7 +21,7 @@ from projects_pbformer.scoring import score
 
 class Calibration(quantization.CalibrationDataReader):
     def __init__(self, labels: str) -> None:
-        resized = (resize(rgb, 640, 640) for rgb, _ in islice(photos(labels), 24))
+        resized = (resize(rgb, 512, 512) for rgb, _ in islice(photos(labels), 24))
         self.images = (rgb[: len(rgb) // 32 * 32, : rgb.shape[1] // 32 * 32] for rgb in resized)
 
     def get_next(self) -> dict[str, Pixels] | None:

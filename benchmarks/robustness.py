@@ -8,17 +8,13 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from common import as_labels, photos
-from PIL import Image, ImageDraw, ImageFont
+from common import Sample, as_labels, photos, typeset
 
 from projects_pbformer import TextDetector
 from projects_pbformer.images import Pixels
 from projects_pbformer.labels import Label
 from projects_pbformer.scoring import score
-from projects_pbformer.synth import bundled_fonts
 from projects_pbformer.synth.vocabulary import default_words
-
-Sample = tuple[Pixels, list[Label]]
 
 
 def turned(rgb: Pixels, labels: list[Label], degrees: float) -> Sample:
@@ -32,28 +28,14 @@ def turned(rgb: Pixels, labels: list[Label], degrees: float) -> Sample:
     return np.asarray(cv2.warpAffine(rgb, matrix, tuple(canvas), borderValue=(128,) * 3)), moved
 
 
-def typeset(words: list[str], size: tuple[int, int], em: int, margin: int) -> Sample:
-    """Black words on white, in a font that no shipped model was trained on."""
-    font = ImageFont.truetype(bundled_fonts(held_out=True)[0], em)
-    page = Image.new("RGB", size, "white")
-    labels: list[Label] = []
-    pen, x, y = ImageDraw.Draw(page), float(margin), float(margin)
-    for word in words:
-        if labels and x + font.getlength(word) > size[0] - margin:
-            x, y = margin, y + 1.5 * em
-        pen.text((x, y), word, "black", font)
-        x0, y0, x1, y1 = pen.textbbox((x, y), word, font)
-        labels.append(Label(np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], dtype=float)))
-        x += font.getlength(f"{word} ")
-    return np.asarray(page), labels
-
-
 def without_text(rng: np.random.Generator) -> list[Pixels]:
     shape, ramp = (600, 800, 3), np.linspace(0, 255, 800)[:, None]
     flat = [np.full(shape, value) for value in (0, 128, 255)]
     noise = [rng.uniform(0, 255, shape), rng.normal(128, 20, shape).clip(0, 255)]
     ramps = [np.broadcast_to(ramp * [1, 0.6, 0.2], shape), np.broadcast_to(ramp[:600, None], shape)]
-    return [image.astype(np.uint8) for image in flat + noise + ramps]
+    images = [image.astype(np.uint8) for image in flat + noise + ramps]
+    blotches = rng.integers(0, 256, (150, 200, 3), np.uint8)
+    return images + [np.asarray(cv2.resize(image, (4000, 3000))) for image in (*images, blotches)]
 
 
 def main() -> None:
@@ -72,7 +54,7 @@ def main() -> None:
         report(f"turned by {degrees}", [turned(*sample, degrees) for sample in upright])
     empty = without_text(rng)
     count = sum(len(detector.detect_rgb(rgb)) for rgb in empty)
-    print(f"{count} detections on {len(empty)} blank, noise and gradient images")
+    print(f"{count} detections on {len(empty)} blank, noise and gradient images, small and large")
     filling = [typeset([word], (800, 400), 250, 30) for word in ("OPEN", "Hotel", "SALE", "EXIT")]
     report("one word that fills the frame", filling)
     words = [word for word in default_words() if word.isalpha() and word.isascii()]

@@ -7,7 +7,6 @@ python benchmarks/speed.py --paper [--device cuda]
 import argparse
 import os
 import resource
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -20,27 +19,20 @@ from common import as_labels, megabytes, photos
 from projects_pbformer import TextDetector
 from projects_pbformer.images import Pixels
 from projects_pbformer.labels import Label
+from projects_pbformer.runtime.effort import EFFORTS
 from projects_pbformer.scoring import score
 
 Detect = Callable[[Pixels], list[Label]]
 
-THEIR_SHORT_SIDE = 736  # RapidOCR enlarges a photo to this, and shrinks none under 2,000 pixels
+THEIRS = "PP-OCRv6 small"
 
 
-def ours(args: argparse.Namespace, size: int | None) -> Detect:
-    """At a long side of ``size``, at our own if that is None, or at theirs if it is 0."""
-    detector = TextDetector(args.model, size=size or None, device=args.device)
-
-    def detect(rgb: Pixels) -> list[Label]:
-        if size == 0:
-            detector.page_side = 0
-            detector.limits = max(THEIR_SHORT_SIDE, min(rgb.shape[:2])), sys.maxsize
-        return as_labels(detector.detect_rgb(rgb))
-
-    return detect
+def ours(args: argparse.Namespace, effort: str) -> Detect:
+    detector = TextDetector(args.model, device=args.device, effort=effort)
+    return lambda rgb: as_labels(detector.detect_rgb(rgb))
 
 
-def theirs(args: argparse.Namespace, size: int | None) -> Detect:
+def theirs(args: argparse.Namespace) -> Detect:
     """Only RapidOCR's detector, without the cropping that its pipeline goes on to."""
     from rapidocr import RapidOCR
 
@@ -52,25 +44,20 @@ def theirs(args: argparse.Namespace, size: int | None) -> Detect:
     ocr = RapidOCR(params=settings)
     ocr(np.zeros((64, 64, 3), np.uint8), use_cls=False, use_rec=False)  # loads the detector
     detector: Any = ocr.text_det
-    assert (detector.limit_type, detector.limit_side_len) == ("min", THEIR_SHORT_SIDE)
 
     def detect(bgr: Pixels) -> list[Label]:
-        if size:  # it shrinks by the long side, and enlarges by the short one
-            short, long = sorted(bgr.shape[:2])
-            limit = ("max", size) if long >= size else ("min", size * short / long)
-            detector.limit_type, detector.limit_side_len = limit
         boxes = detector(bgr).boxes
         return [] if boxes is None else [Label(box.astype(float)) for box in boxes]
 
     return detect
 
 
-def measure(name: str, size: int | None, args: argparse.Namespace) -> tuple[float, float, str]:
+def measure(name: str, args: argparse.Namespace) -> tuple[float, float, str]:
     """Milliseconds a photo, peak megabytes and scores. This runs in a process of its own."""
-    detect, pairs, seconds = (ours if name == "PBFormer" else theirs)(args, size), [], 0.0
+    detect, pairs, seconds = theirs(args) if name == THEIRS else ours(args, name), [], 0.0
     detect(np.zeros((480, 640, 3), np.uint8))
     for rgb, truths in photos(args.labels):
-        image = rgb if name == "PBFormer" else np.ascontiguousarray(rgb[..., ::-1])
+        image = np.ascontiguousarray(rgb[..., ::-1]) if name == THEIRS else rgb
         start = time.perf_counter()
         pairs.append((truths, detect(image)))
         seconds += time.perf_counter() - start
@@ -80,23 +67,14 @@ def measure(name: str, size: int | None, args: argparse.Namespace) -> tuple[floa
 
 
 def compare(args: argparse.Namespace) -> None:
-    print("| Detector | Input size | ms a photo | Peak MB | F, IoU | F, DetEval |")
-    print("|---|---|---:|---:|---:|---:|")
-    times = []
-    for name, rule, size in [
-        ("PBFormer", "ours", None),
-        ("PP-OCRv6 small", "ours", TextDetector(args.model).limits[1]),
-        ("PBFormer", "theirs", 0),
-        ("PP-OCRv6 small", "theirs", None),
-    ]:
+    print("| Detector | ms a photo | Times as fast | Peak MB | F, IoU | F, DetEval |")
+    print("|---|---:|---:|---:|---:|---:|")
+    times = {}
+    for name in (THEIRS, *EFFORTS):
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            milliseconds, peak, scores = process.submit(measure, name, size, args).result()
-        times.append(milliseconds)
-        print(f"| {name} | {rule} | {milliseconds:.0f} | {peak:.0f} | {scores} |", flush=True)
-    print(f"Each at its defaults, we are {times[3] / times[0]:.2f} times as fast;", end=" ")
-    print(
-        f"both at their size, {times[3] / times[2]:.2f}; both at ours, {times[1] / times[0]:.2f}."
-    )
+            times[name], peak, scores = process.submit(measure, name, args).result()
+        ratio = times[THEIRS] / times[name]
+        print(f"| {name} | {times[name]:.1f} | {ratio:.1f} | {peak:.0f} | {scores} |", flush=True)
     print("PP-OCRv6 finds lines, so its F on labels of words says little. DetEval forgives more.")
 
 
@@ -108,14 +86,7 @@ def papers_model(args: argparse.Namespace) -> None:
     from projects_pbformer.engine.configs import load_config
 
     gpu = args.device != "cpu"
-    options = [
-        "MODEL.DEVICE",
-        args.device,
-        "SOLVER.AMP.ENABLED",
-        gpu,
-        "MODEL.PBFORMER.COMPILE",
-        gpu,
-    ]
+    options = ["MODEL.DEVICE", args.device, "MODEL.PBFORMER.COMPILE", gpu]
     model = build_model(load_config("paper/total_text.yaml", options)).eval()
     inputs, runs = (
         [{"image": torch.randint(256, (3, 800, 800), dtype=torch.uint8)}],

@@ -44,7 +44,7 @@ def main() -> None:
         run(sys.executable, "-m", "venv", programs.parent)
         run(programs / "pip", "install", "--quiet", ROOT)
 
-        width = TextDetector().limits[1]
+        width = TextDetector().network.settings.long_side
         height = 32 * -(-width * Image.open(PHOTO).height // Image.open(PHOTO).width // 32)
         commands = {
             "a bare script": (

@@ -95,6 +95,7 @@ def _add_model(model: CfgNode) -> None:
     # weight, and no other query does. Duplicates then converge, which makes them easy to tell.
     loss.DUPLICATE_WEIGHT = 0.0
     # If positive, a crop with more texts counts as one with this many, or pages would drown photos.
+    # Likewise, the hundred duplicates of a close-up's one word then count as one.
     loss.CROWD = 0
 
 

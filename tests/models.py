@@ -1,6 +1,7 @@
 """Models and datasets small enough to train in a test."""
 
 import json
+import zlib
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -8,6 +9,8 @@ from PIL import Image, ImageDraw
 from projects_pbformer.engine.configs import load_config
 
 SIZE = 96
+FULL = "fast/mobile_stage5.yaml"
+"""The config with every stage."""
 TINY = {
     "MODEL.DEVICE": "cpu",
     "MODEL.TRUNK.NAME": "test_resnet",
@@ -19,17 +22,23 @@ TINY = {
     "MODEL.PB_HEAD.FEEDFORWARD": 64,
     "MODEL.PB_HEAD.NUM_QUERIES": 12,
     "MODEL.PB_HEAD.DROPOUT": 0.0,
+    "MODEL.SECOND_LOOK.WIDTH": 32,
     "MODEL.WEIGHTS": "",
     "INPUT.MIN_SIZE_TEST": SIZE,
     "INPUT.MAX_SIZE_TEST": SIZE,
     "INPUT.CROPS.SIZES": (SIZE,),
     "INPUT.CROPS.SYNTHETIC": 0.0,
     "INPUT.CROPS.PASTED": 0.0,
+    "INPUT.CROPS.TIGHT": 0.0,
+    "DATASETS.WEIGHTS": (),
+    "DATASETS.LINES": (),
     "DATASETS.VAL": (),
     "DATASETS.TEST": (),
     "DATASETS.HOLD_OUT": 0.25,
     "DATALOADER.NUM_WORKERS": 0,
     "SOLVER.IMS_PER_BATCH": 2,
+    "SOLVER.STRIPS_PER_BATCH": 6,
+    "SOLVER.AMP.ENABLED": False,
     "SOLVER.MAX_ITER": 4,
     "SOLVER.WARMUP_ITERS": 0,
     "SEED": 0,
@@ -70,6 +79,7 @@ def write_photo(folder, name, image, polygons, label="word"):
 
 
 def write_dataset(folder, count=4):
+    """Folders of different names get different photos: two splits may not share one."""
     for index in range(count):
-        write_photo(folder, f"photo{index}", *arches(index))
+        write_photo(folder, f"photo{index}", *arches([zlib.crc32(folder.name.encode()), index]))
     return folder

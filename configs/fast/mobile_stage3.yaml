@@ -1,4 +1,4 @@
-# The shipped model's last stage: a few minutes with more rendered text, for pages of print.
+# The shipped model's third stage: a few minutes with more rendered text, for pages of print.
 _BASE_: mobile_stage2.yaml
 MODEL:
   WEIGHTS: output/mobile_stage2/model_final.pth

@@ -3,16 +3,15 @@
 import json
 import zipfile
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from ..errors import UserError
 from ..geometry import Points
-from ..images import IMAGE_SUFFIXES, Pixels, as_rgb, read_photo, to_viewed
+from ..images import IMAGE_SUFFIXES, Pixels, as_rgb, read_photo
 from ..labels import Frame, Label, read_labels
 from .trees import Tree
 
@@ -61,9 +60,8 @@ def _crops(folder: Traversable, path: Path, labels: Container[str]) -> list[Crop
         for file in _visible(group):
             if file.name.lower().endswith(IMAGE_SUFFIXES):
                 try:
-                    with file.open("rb") as stream:
-                        crops.append(Crop(group.name, as_rgb(Image.open(stream))))
-                except OSError:
+                    crops.append(Crop(group.name, as_rgb(file.read_bytes())))
+                except (OSError, UserError):
                     raise UserError(f"{file}: not a readable image") from None
     if not crops:
         raise UserError(f"{path}: no crops; it needs a folder for each label, like A/1.jpg")
@@ -127,15 +125,6 @@ def read_words(path: Path, images: Path | None = None) -> Iterator[tuple[Pixels,
     def photos() -> Iterator[tuple[Pixels, list[Label]]]:
         for image in labelled:
             assert image.path
-            photo = read_photo(image.path)
-            turn = photo.orientation if image.frame is Frame.STORED else 1
-            height, width, _ = photo.rgb.shape
-            yield (
-                photo.rgb,
-                [
-                    replace(x, polygon=to_viewed(x.polygon, turn, width, height))
-                    for x in image.labels
-                ],
-            )
+            yield read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
 
     return photos()

@@ -23,7 +23,8 @@ def command(
     if out.exists() and any(out.iterdir()) and not (resume and (out / "run").is_dir()):
         raise UserError(f"{out}: isn't empty; choose another --out, or --resume a stopped run")
     with needs_torch("pbformer finetune"):
-        from ..engine.finetuning import ENOUGH_TEXTS, finetune
+        from ..engine.finetuning import finetune
+        from ..engine.verdict import Kept, chance_margin
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
@@ -43,11 +44,15 @@ def command(
         outcome = finetune(dataset, model, minutes, out, device, resume, show)
 
     typer.echo(f"Trained on {outcome.trained_on} photos, and held out {outcome.held_out}.")
-    typer.echo(f"Before: {outcome.before}\nAfter:  {outcome.after}")
-    typer.echo(f"The threshold, and a long side of {outcome.long_side}, were chosen on them.")
-    if outcome.after.truths < ENOUGH_TEXTS:
-        typer.echo(
-            f"{outcome.after.truths} held-out texts are too few to judge by: with under "
-            f"{ENOUGH_TEXTS}, chance moves F by 0.05 or more. Look at the outlines on new photos."
-        )
-    typer.echo(f"Wrote the model to {out}; give that to `pbformer detect --model`.")
+    verdict = outcome.verdict
+    typer.echo(f"Before: {verdict.before}\nAfter:  {verdict.trained}")
+    margin = chance_margin(verdict.before.truths)
+    proof = f"{margin:.2f} by which chance can move F on {verdict.before.truths} texts"
+    if verdict.kept is Kept.TRAINED:
+        typer.echo(f"That is a gain: it is over the {proof}.")
+    else:
+        typer.echo(f"That shows no gain over the {proof}. Label more photos, or train longer.")
+    typer.echo(
+        f"Wrote {verdict.kept} to {out}, with a threshold of {outcome.threshold} and a long side "
+        f"of {outcome.long_side}; give that to `pbformer detect --model`."
+    )

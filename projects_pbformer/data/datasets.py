@@ -101,6 +101,9 @@ def hold_out(records: list[Record], share: float) -> tuple[list[Record], list[Re
     """The rest and the held-out photos: the same ones wherever the dataset's folder is."""
     count = min(max(1, round(share * len(records))), len(records) - 1) if share else 0
     order = sorted(records, key=lambda record: zlib.crc32(Path(record["file_name"]).name.encode()))
+    with_text = [i for i, record in enumerate(order) if any(x.usable for x in to_labels(record))]
+    if count and len(with_text) > 1 and with_text[0] >= count:  # there would be nothing to score
+        order.insert(0, order.pop(with_text[0]))
     return order[count:], order[:count]
 
 

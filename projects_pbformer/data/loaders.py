@@ -1,6 +1,7 @@
 """Data loaders."""
 
 import signal
+import traceback
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from itertools import islice
@@ -19,7 +20,7 @@ _STRIPS_PER_SCENE = 12
 
 
 class Batches(IterableDataset):
-    """Endless batches, each of one crop size. Every process and worker draws its own."""
+    """Endless batches of strips, and of crops of one size. Each process and worker has its own."""
 
     def __init__(self, cfg: CfgNode, records: list[Record], seed: list[int]) -> None:
         self.mapper = TrainingMapper(cfg)
@@ -31,11 +32,10 @@ class Batches(IterableDataset):
         self.weights = cfg.DATASETS.WEIGHTS
         self.seed = seed
 
-    def __iter__(self) -> Iterator[list[Record] | UserError]:
+    def __iter__(self) -> Iterator[list[Record] | Exception]:
         worker = get_worker_info()
-        if (
-            worker
-        ):  # a signal to the whole group is the trainer's to handle: it needs one more batch
+        # A signal to the whole group is the trainer's to handle: it needs one more batch.
+        if worker:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
         rng = np.random.default_rng([*self.seed, worker.id if worker else 0])
@@ -45,6 +45,12 @@ class Batches(IterableDataset):
                 yield [*self._crops(records, rng), *self._strips(records, rng)]
             except UserError as error:  # a worker would wrap it in its whole traceback
                 yield error
+            except Exception:
+                if not worker:
+                    raise
+                # If torch raised it, its traceback would keep the workers alive. They ignore the
+                # SIGTERM with which Python ends them, so the program would never exit.
+                yield RuntimeError(f"in a loader's worker:\n{traceback.format_exc()}")
 
     def _crops(self, records: Iterator[Record], rng: np.random.Generator) -> Iterator[Record]:
         size = int(rng.choice(self.mapper.sizes))
@@ -103,6 +109,6 @@ def build_test_loader(cfg: CfgNode, records: list[Record]) -> DataLoader:
 
 def _unwrap(loader: DataLoader) -> Generator[list[Record], None, None]:
     for batch in loader:
-        if isinstance(batch, UserError):
+        if isinstance(batch, Exception):
             raise batch
         yield batch

@@ -1,10 +1,11 @@
 """Files of weights: written atomically, holding only tensors and plain values, checked on loading.
 
 A file is Detectron2's ``{"model": state_dict}``, with a ``"format"`` version and the ``"config"``
-that builds the model. A checkpoint also has the ``"trainer"``'s state.
+that builds the model. A checkpoint also has the ``"trainer"``'s state. In format 1, the config
+holds only the keys that differ from the defaults.
 """
 
-import os
+import io
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +14,20 @@ from detectron2.config import CfgNode
 from torch import Tensor, nn
 
 from ..errors import UserError
-from .configs import dump_changes
+from ..files import replacing
+from .configs import dump_config
 
-FORMAT = 1
-_OPTIONAL_PARTS = ("fine_text", "second_look")
+FORMAT = 2
+_OPTIONAL_PARTS = {"fine_text", "second_look"}
 
 
 def save_weights(path: Path, weights: dict[str, Tensor], cfg: CfgNode, **extras: Any) -> None:
     """Whenever the process dies, ``path`` is either the old file or the whole new one."""
-    contents = {"format": FORMAT, "config": dump_changes(cfg), "model": weights, **extras}
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        torch.save(contents, file)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    contents = {"format": FORMAT, "config": dump_config(cfg), "model": weights, **extras}
+    whole = io.BytesIO()  # torch would report a full disk as a fault of its archive
+    torch.save(contents, whole)
+    with replacing(path) as file:
+        file.write(whole.getbuffer())
 
 
 def read_weights(path: Path) -> dict[str, Any]:
@@ -43,11 +43,20 @@ def read_weights(path: Path) -> dict[str, Any]:
     return contents
 
 
-def with_new_parts(model: nn.Module, weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """The weights, and the model's own for each part of it that they wholly lack."""
-    present = {key.partition(".")[0] for key in weights}
-    new = {key for key in _OPTIONAL_PARTS if key not in present}
-    return {k: v for k, v in model.state_dict().items() if k.partition(".")[0] in new} | weights
+def optional_parts(weights: dict[str, Tensor]) -> set[str]:
+    return {_part(key) for key in weights} & _OPTIONAL_PARTS
+
+
+def fitted_to(model: nn.Module, weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Weights to start from: the model's own for a part that they lack, and none that it lacks."""
+    own = model.state_dict()
+    differing = optional_parts(own) ^ optional_parts(weights)
+    kept = {key: value for key, value in weights.items() if _part(key) not in differing}
+    return kept | {key: value for key, value in own.items() if _part(key) in differing}
+
+
+def _part(key: str) -> str:
+    return key.partition(".")[0]
 
 
 def load_weights(model: nn.Module, weights: dict[str, Tensor], path: Path) -> None:

@@ -17,6 +17,7 @@ from ..errors import UserError
 _PACKAGE = Path(__file__).parents[1]
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 """The wheel holds the configs inside the package; a clone holds them beside it."""
+_IMPLIED = Path(__file__).with_name("implied.yaml")
 
 for _manager in (PathManager, g_pathmgr):  # iopath's telemetry can print tracebacks
     _manager.set_logging(False)
@@ -37,11 +38,10 @@ def load_config(file: Path | str, options: Sequence[Any] = ()) -> CfgNode:
     """Read a file, or a shipped config such as ``fast/mobile.yaml``, then ``KEY VALUE`` pairs."""
     shipped = CONFIGS / str(file).removeprefix("configs/")
     path = shipped if shipped.is_file() and not Path(file).exists() else Path(file)
-    cfg = default_config()
-    try:
-        cfg.merge_from_file(str(path), allow_unsafe=False)
-    except (OSError, yaml.YAMLError, AssertionError, KeyError, ValueError, AttributeError) as error:
-        raise UserError(f"{file}: {one_line(error)}") from None
+    return with_options(_merged(default_config(), path, file), options)
+
+
+def with_options(cfg: CfgNode, options: Sequence[Any]) -> CfgNode:
     try:
         cfg.merge_from_list(list(options))
     except (AssertionError, KeyError, ValueError) as error:
@@ -49,20 +49,40 @@ def load_config(file: Path | str, options: Sequence[Any] = ()) -> CfgNode:
     return cfg
 
 
-def dump_changes(cfg: CfgNode) -> str:
-    """YAML of the keys that differ from the defaults. The device is never stored."""
-    portable = cfg.clone()
+def dump_config(cfg: CfgNode) -> str:
+    """YAML of all our keys, and of Detectron2's that differ from their defaults.
+
+    Its two versions don't have the same keys. The device is never stored.
+    """
+    portable, theirs = cfg.clone(), get_cfg()
     portable.defrost()
-    portable.MODEL.DEVICE = best_device()
-    changes = _changes(portable, default_config())
+    portable.MODEL.DEVICE = theirs.MODEL.DEVICE
+    changes = _changes(portable, theirs)
     changes["VERSION"] = cfg.VERSION  # Detectron2 warns of a file without one
     return yaml.safe_dump(changes, default_flow_style=None, width=100)
 
 
-def parse_changes(text: str) -> CfgNode:
-    """The inverse of :func:`dump_changes`."""
-    cfg = default_config()
+def parse_config(text: str) -> CfgNode:
+    """The inverse of :func:`dump_config`, in this release or in an earlier one."""
+    cfg = _implied_config()
     cfg.merge_from_other_cfg(CfgNode(yaml.safe_load(text)))
+    return cfg
+
+
+def load_stored_config(file: Path) -> CfgNode:
+    """Read a model's ``config.yaml``, which a user may have edited."""
+    return _merged(_implied_config(), file, file)
+
+
+def _implied_config() -> CfgNode:
+    return _merged(default_config(), _IMPLIED, _IMPLIED)
+
+
+def _merged(cfg: CfgNode, path: Path, name: Path | str) -> CfgNode:
+    try:
+        cfg.merge_from_file(str(path), allow_unsafe=False)
+    except (OSError, yaml.YAMLError, AssertionError, KeyError, ValueError, AttributeError) as error:
+        raise UserError(f"{name}: {one_line(error)}") from None
     return cfg
 
 

@@ -1,8 +1,11 @@
 """Scoring a model on a dataset, with the same code as ``pbformer score``."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from detectron2.config import CfgNode
 from detectron2.evaluation import DatasetEvaluator, inference_on_dataset
@@ -25,6 +28,7 @@ class _Scored:
     file_name: str
     pair: Pair
     line: str
+    source: int
 
 
 class TextEvaluator(DatasetEvaluator):
@@ -60,11 +64,14 @@ class TextEvaluator(DatasetEvaluator):
             kept = [text for text in texts if text.score >= (self.threshold or 0)]
             name, size = photo["file_name"], (photo["width"], photo["height"])
             line = json_line(name, *size, photo["orientation"], kept)
-            self._images.append(_Scored(name, (to_labels(photo), detections), line))
+            self._images.append(
+                _Scored(name, (to_labels(photo), detections), line, photo.get("source", 0))
+            )
 
     def evaluate(self) -> dict[str, dict[str, float]]:
         images = sorted(chain(*comm.all_gather(self._images)), key=lambda image: image.file_name)
         self.pairs = [image.pair for image in images]
+        self.sources = [image.source for image in images]
         self.score = score(self.pairs, self.protocol, self.threshold)
         if self.detections_file and comm.is_main_process():
             self.detections_file.parent.mkdir(parents=True, exist_ok=True)
@@ -94,12 +101,30 @@ def evaluate(
 
 
 def choose_threshold(cfg: CfgNode, model: PBFormer, records: list[Record]) -> Score:
-    """The IoU score at the best threshold. F is smoothed first: a small set's is ragged."""
+    """The IoU score at the best threshold. F is smoothed first: a small set's is ragged.
+
+    Of several sources, the figures are the means, or the one with the most words would decide.
+    Photos without text favour no threshold, and leave the config's.
+    """
     evaluator = TextEvaluator()
     _run(cfg, model, records, evaluator)
-    scores = sweep(evaluator.pairs, THRESHOLDS)
+    sources = defaultdict(list)
+    for source, pair in zip(evaluator.sources, evaluator.pairs, strict=True):
+        sources[source].append(pair)
+    sweeps = [each for pairs in sources.values() if (each := sweep(pairs, THRESHOLDS))[0].truths]
+    if not sweeps:
+        return score(evaluator.pairs, threshold=cfg.MODEL.PBFORMER.SCORE_THRESHOLD)
+    scores = [_mean(results) for results in zip(*sweeps, strict=True)]
     padded = [0.0] * 2 + [result.f_measure for result in scores] + [0.0] * 2
     return scores[max(range(len(scores)), key=lambda i: sum(padded[i : i + 5]) + padded[i + 2])]
+
+
+def _mean(results: Sequence[Score]) -> Score:
+    totals: dict[str, Any] = {
+        name: sum(figures(r)[name] for r in results) for name in figures(results[0])
+    }
+    shares = {name: totals[name] / len(results) for name in ("precision", "recall", "f_measure")}
+    return replace(results[0], **totals | shares)
 
 
 def _run(cfg: CfgNode, model: PBFormer, records: list[Record], evaluator: TextEvaluator) -> None:

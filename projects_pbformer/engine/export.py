@@ -15,7 +15,7 @@ from detectron2.config import CfgNode
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from ..files import replacing
+from ..files import filling, replacing
 from ..modeling import PBFormer
 from ..modeling.second_look import StripTransformer
 from ..runtime import onnx_network
@@ -48,9 +48,11 @@ def export_folder(cfg: CfgNode, folder: Path) -> None:
     """Write ``model.pth``, ``config.yaml``, and the ``model.onnx`` of those very weights."""
     cfg = cfg.clone()
     cfg.defrost()
-    save_model(folder, load_model(cfg), cfg)
-    cfg.MODEL.WEIGHTS = str(folder / "model.pth")
-    export_onnx(cfg, folder / "model.onnx")
+    model = load_model(cfg)
+    with filling(folder) as partial:  # so that a folder never holds the files of two models
+        save_model(partial, model, cfg)
+        cfg.MODEL.WEIGHTS = str(partial / "model.pth")
+        export_onnx(cfg, partial / "model.onnx")
 
 
 def export_onnx(cfg: CfgNode, path: Path) -> None:

@@ -1,7 +1,8 @@
 """Adapting a trained model to a user's photos in a set time: a front end to the trainer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -25,24 +26,21 @@ from .evaluator import choose_threshold, evaluate
 from .export import export_folder
 from .models import load_model, stored_config
 from .program import prepare_process
-from .trainer import Trainer
-
-ENOUGH_TEXTS = 100
-"""With fewer held-out texts, chance alone moves F by about 0.05 or more."""
+from .trainer import BEST, FINAL, Trainer
+from .verdict import Kept, Verdict, chance_margin, judge
 
 _THIN_TEXT = 9  # network pixels; at most a quarter of the texts should be thinner
 _LARGEST_ZOOM = 2.0
-_ZOOMS_TO_TRY = (0.8, 1.25)
-_CLEAR_GAIN = 0.02  # in F, for which the input size departs from the one that was trained
-_VALIDATIONS = 5
+_ZOOMS_TO_TRY = (1.0, 0.8, 1.25)
+_VALIDATIONS = 4
 
 
 @dataclass(frozen=True)
 class Outcome:
-    before: Score
-    after: Score
+    verdict: Verdict
     trained_on: int
     held_out: int
+    threshold: float
     long_side: int
 
 
@@ -55,7 +53,7 @@ def finetune(
     resume: bool = False,
     on_progress: Callable[[float, str], None] = lambda progress, status: None,
 ) -> Outcome:
-    """Train, choose the threshold and the input size, and write a model's folder in ``out``.
+    """Train every stage, and write a model's folder in ``out``: never a worse one than ``start``.
 
     Args:
         dataset: ``(labels, images, format)``, where the last two may be empty.
@@ -71,21 +69,32 @@ def finetune(
 
     trainer = Trainer(cfg, resume)
     held_out = trainer.val_records
-    before = evaluate(original, load_model(original), held_out)
     writer = hooks.PeriodicWriter([TensorboardXWriter(cfg.OUTPUT_DIR)], period=10)
     trainer.register_hooks([_Monitor(on_progress), writer])
     trainer.train()
 
-    # The last weights are kept: on so few photos, the "best" are mostly the luckiest.
-    on_progress(1.0, "choosing the size and exporting")
-    cfg, after = _choose_size(cfg, trainer.average.model, held_out)
-    cfg.MODEL.PBFORMER.SCORE_THRESHOLD = after.threshold
-    cfg.MODEL.WEIGHTS = str(trainer.folder / "model_final.pth")
-    save_weights(Path(cfg.MODEL.WEIGHTS), trainer.average.model.state_dict(), cfg)
-    export_folder(cfg, out)
-    return Outcome(
-        before, after, len(trainer.train_records), len(held_out), cfg.INPUT.MAX_SIZE_TEST
+    on_progress(1.0, "comparing with the starting model, and exporting")
+    original.TEST.PROTOCOL = "iou"
+    first, last = load_model(original), trainer.average.model
+    blend = _blend(first, last)
+    verdict = judge(
+        evaluate(original, first, held_out),
+        evaluate(cfg, last, held_out),
+        lambda: evaluate(cfg, blend, held_out),
     )
+    model = {Kept.TRAINED: last, Kept.BLEND: blend, Kept.START: first}[verdict.kept]
+    if verdict.kept is Kept.TRAINED:
+        cfg = _tuned(cfg, last, held_out, verdict.trained)
+    elif verdict.kept is Kept.START:
+        cfg = original
+
+    # So that the run's folder opens as the same model. Its "best" weights were only the luckiest.
+    cfg.MODEL.WEIGHTS = str(trainer.folder / FINAL)
+    save_weights(trainer.folder / FINAL, model.state_dict(), cfg)
+    (trainer.folder / BEST).unlink(missing_ok=True)
+    export_folder(cfg, out)
+    settings = cfg.MODEL.PBFORMER.SCORE_THRESHOLD, cfg.INPUT.MAX_SIZE_TEST
+    return Outcome(verdict, len(trainer.train_records), len(held_out), *settings)
 
 
 def _training_config(
@@ -97,6 +106,10 @@ def _training_config(
     cfg.SOLVER.MAX_MINUTES = minutes
     cfg.DATALOADER.NUM_WORKERS = 0 if cfg.MODEL.DEVICE == "cpu" else 4
     cfg.OUTPUT_DIR = str(run)
+    if cfg.SOLVER.OPTIMIZER != "Muon":  # the file's rate would wreck a model that AdamW trains
+        cfg.SOLVER.BASE_LR = original.SOLVER.BASE_LR
+    if cfg.MODEL.PBFORMER.ZOOM:
+        return cfg
 
     limits, thicknesses = (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST), []
     for record in records:
@@ -112,10 +125,26 @@ def _zoomed(cfg: CfgNode, zoom: float) -> CfgNode:
     return cfg
 
 
-def _choose_size(cfg: CfgNode, model: PBFormer, records: list[Record]) -> tuple[CfgNode, Score]:
-    configs = [cfg, *(_zoomed(cfg, zoom) for zoom in _ZOOMS_TO_TRY)]
-    tried = [(each, choose_threshold(each, model, records)) for each in configs]
-    return max(tried, key=lambda pair: pair[1].f_measure + _CLEAR_GAIN * (pair[0] is cfg))
+def _blend(first: PBFormer, last: PBFormer) -> PBFormer:
+    blend, others = deepcopy(last), first.state_dict()
+    for key, value in blend.state_dict().items():
+        if value.is_floating_point():
+            value.lerp_(others[key], 0.5)
+    return blend
+
+
+def _tuned(cfg: CfgNode, model: PBFormer, records: list[Record], untuned: Score) -> CfgNode:
+    """The config with the best threshold and size, as far as either gains clearly."""
+    best, least = cfg, untuned.f_measure + chance_margin(untuned.truths) / 2
+    for zoom in _ZOOMS_TO_TRY:
+        tried = _zoomed(cfg, zoom)
+        sides = {"short_side": tried.INPUT.MIN_SIZE_TEST, "long_side": tried.INPUT.MAX_SIZE_TEST}
+        model.settings = replace(model.settings, **sides)
+        result = choose_threshold(tried, model, records)
+        if result.f_measure > least:
+            tried.MODEL.PBFORMER.SCORE_THRESHOLD = result.threshold
+            best, least = tried, result.f_measure + chance_margin(untuned.truths) / 2
+    return best
 
 
 class _Monitor(HookBase):

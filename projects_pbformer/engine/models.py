@@ -8,18 +8,19 @@ from detectron2.modeling import build_model
 
 from .. import model_zoo
 from ..errors import UserError
+from ..files import replacing
 from ..modeling import PBFormer
 from .checkpoints import load_weights, read_weights, save_weights
-from .configs import check_config, default_config, dump_changes, load_config, parse_changes
+from .configs import check_config, default_config, dump_config, load_stored_config, parse_config
 
 
 def stored_config(model: str | PathLike[str]) -> CfgNode:
     """The config that goes with a model's name, folder or file of weights."""
     path = model_zoo.find(model, model_zoo.WEIGHTS)
     if path.name == "model.pth" and path.with_name("config.yaml").is_file():
-        cfg = load_config(path.with_name("config.yaml"))
+        cfg = load_stored_config(path.with_name("config.yaml"))
     elif text := read_weights(path).get("config"):
-        cfg = parse_changes(text)
+        cfg = parse_config(text)
     else:
         raise UserError(f"{path}: holds no config; give one to `pbformer export --config-file`")
     cfg.MODEL.WEIGHTS = str(path.resolve())
@@ -55,6 +56,6 @@ def save_model(folder: Path, model: PBFormer, cfg: CfgNode) -> None:
         key: value.half() if value.is_floating_point() and "running_" not in key else value
         for key, value in model.state_dict().items()
     }
-    folder.mkdir(parents=True, exist_ok=True)
     save_weights(folder / "model.pth", {k: v.cpu().contiguous() for k, v in weights.items()}, cfg)
-    (folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
+    with replacing(folder / "config.yaml") as file:
+        file.write(dump_config(cfg).encode())

@@ -18,7 +18,5 @@ def augmented_samples(
     mapper = TrainingMapper(load_config("fast/mobile.yaml", ["INPUT.CROPS.SYNTHETIC", 0.0]))
     rng = np.random.default_rng(0)
     for index in np.resize(rng.permutation(len(images)), count):
-        _, rgb, labels = mapper.augment(
-            to_record(images[index]), int(rng.choice(mapper.sizes)), rng
-        )
-        yield rgb, labels
+        crop = mapper.augment(to_record(images[index]), int(rng.choice(mapper.sizes)), rng)
+        yield crop.photo.rgb, crop.texts.labels()

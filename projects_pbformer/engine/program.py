@@ -6,7 +6,7 @@ import platform
 import re
 import warnings
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import product
 from pathlib import Path
@@ -18,9 +18,12 @@ from detectron2.utils import comm
 from detectron2.utils.env import seed_all_rng
 from detectron2.utils.events import CommonMetricPrinter, JSONWriter, TensorboardXWriter
 
+from .. import model_zoo
 from ..data import load_dataset
 from ..errors import UserError
-from .configs import dump_changes, load_config
+from ..files import replacing
+from .checkpoints import optional_parts, read_weights
+from .configs import dump_config, load_config, with_options
 from .distributed import torchrun_group, under_torchrun
 from .evaluator import evaluate
 from .models import load_model, stored_config
@@ -62,7 +65,7 @@ def run(cfg: CfgNode, args: Namespace) -> None:
             raise UserError(f"{args.config_file}: DATASETS.TEST is empty")
         if args.resume:
             cfg = _with_trained_weights(cfg)
-        test(cfg)
+        test(_with_every_part(cfg, args.opts or ()))
         return
 
     trainer = Trainer(cfg, args.resume)
@@ -76,7 +79,8 @@ def run(cfg: CfgNode, args: Namespace) -> None:
 def _reporting(trainer: Trainer) -> Iterator[None]:
     """Write the config, the metrics and the log. Standard output is kept for results."""
     cfg, folder = trainer.cfg, trainer.folder
-    (folder / "config.yaml").write_text(dump_changes(cfg), encoding="utf-8")
+    with replacing(folder / "config.yaml") as file:
+        file.write(dump_config(cfg).encode())
     writers = [
         CommonMetricPrinter(None if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER),
         JSONWriter(str(folder / "metrics.json")),
@@ -124,6 +128,20 @@ def prepare_process(cfg: CfgNode) -> None:
         trim_threshold, most_mappings = -1, -4
         ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
         ctypes.CDLL(None).mallopt(most_mappings, 0)
+
+
+def _with_every_part(cfg: CfgNode, options: Sequence[str]) -> CfgNode:
+    """Weights that zoom or look again, unlike the config's model, bring their own settings."""
+    if not cfg.MODEL.WEIGHTS or cfg.MODEL.PBFORMER.ZOOM or cfg.MODEL.SECOND_LOOK.NAME:
+        return cfg
+    path = model_zoo.find(cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
+    if not optional_parts(read_weights(path)["model"]):
+        return cfg
+    own = stored_config(path)
+    own.DATASETS, own.TEST, own.OUTPUT_DIR = cfg.DATASETS.clone(), cfg.TEST.clone(), cfg.OUTPUT_DIR
+    own.defrost()
+    own.MODEL.DEVICE = cfg.MODEL.DEVICE
+    return with_options(own, options)
 
 
 def _with_trained_weights(cfg: CfgNode) -> CfgNode:

@@ -24,7 +24,7 @@ from ..errors import Interrupted, UserError
 from ..modeling import PBFormer
 from ..modeling.networks import TorchNetwork
 from ..scoring import Score
-from .checkpoints import load_weights, read_weights, save_weights, with_new_parts
+from .checkpoints import fitted_to, load_weights, read_weights, save_weights
 from .configs import check_config, one_line
 from .distributed import parallel, synchronise_statistics
 from .evaluator import check_protocol, choose_threshold
@@ -91,6 +91,8 @@ class Trainer(TrainerBase):
         self._seed = cfg.SEED if cfg.SEED >= 0 else int(comm.shared_random_seed())
         self._start_loader()
         self.folder.mkdir(parents=True, exist_ok=True)
+        for partial in self.folder.glob(".*.partial") if resuming else ():  # left by a kill
+            partial.unlink(missing_ok=True)
 
     @property
     def progress(self) -> float:
@@ -238,7 +240,7 @@ class Trainer(TrainerBase):
         model = build_model(self.cfg)
         if self.cfg.MODEL.WEIGHTS:
             path = model_zoo.find(self.cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
-            load_weights(model, with_new_parts(model, read_weights(path)["model"]), path)
+            load_weights(model, fitted_to(model, read_weights(path)["model"]), path)
         elif self.cfg.MODEL.TRUNK.PRETRAINED:
             try:
                 model.backbone.trunk.load_imagenet_weights()

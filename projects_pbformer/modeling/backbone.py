@@ -29,7 +29,12 @@ class Trunk(nn.Module):
         modules = dict(self.network.named_modules())
         self._frozen = [m for m in modules.values() if frozen_bn and isinstance(m, nn.BatchNorm2d)]
         if freeze_at:
-            stage = modules[self.network.feature_info.info[freeze_at - 1]["module"]]
+            stages = self.network.feature_info.info
+            if freeze_at > len(stages):
+                raise UserError(f"MODEL.BACKBONE.FREEZE_AT is over {name}'s {len(stages)} stages")
+            # timm flattens some trunks, which turns "stages.0" into "stages_0".
+            flat = {key.replace(".", "_"): module for key, module in modules.items()}
+            stage = flat[stages[freeze_at - 1]["module"].replace(".", "_")]
             ordered = list(modules.values())
             early = ordered[: ordered.index(list(stage.modules())[-1]) + 1]
             self._frozen += [m for m in early if list(m.parameters(recurse=False))]

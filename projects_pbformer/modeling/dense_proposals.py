@@ -78,12 +78,14 @@ class DenseProposals(QuerySource):
     def losses(
         self, proposals: Predictions, pyramid: Pyramid, targets: Targets, criterion: SetCriterion
     ) -> dict[str, Tensor]:
-        centres, real = pyramid.unit_centres() * pyramid.canvas, targets.real()
+        centres = pyramid.unit_centres() * pyramid.canvas
         # One row for each true text of the batch: padding to a page's count would cost a lot.
-        images, sides = real.nonzero()[:, 0], targets.sides[real]
+        rows = [(b, t) for b, count in enumerate(targets.counts) for t in range(count)]
+        images, slots = torch.tensor(rows, dtype=torch.long).view(-1, 2).T.to(centres.device)
+        sides = targets.sides[images, slots]
         heat = self._heat(sides[:, 0], centres, _strides(pyramid))  # (T, N)
         hottest = torch.stack([F.pad(h, (0, 0, 0, 1)).amax(0) for h in heat.split(targets.counts)])
-        counted = ~targets.is_ignored(centres.expand(len(real), -1, -1)) | (hottest > 0.1)  # (B, N)
+        counted = ~targets.is_ignored(centres.expand(len(hottest), -1, -1)) | (hottest > 0.1)
 
         # A cell learns the shape of the one text that is hottest there.
         shares, cells = (heat * (heat == hottest[images])).topk(_CELLS_PER_TEXT)

@@ -128,7 +128,11 @@ class SetCriterion(nn.Module):
         learners = matched.float()
         if self.duplicate_weight:
             near = (iou > _LEAST_OVERLAP) & take(targets.real(), texts)
-            learners = near * torch.where(matched, 1.0, self.duplicate_weight)
+            duplicates = (near & ~matched) * self.duplicate_weight
+            if self.crowd:  # together, a text's duplicates count no more than its match
+                totals = duplicates.new_zeros(len(texts), targets.slots)
+                duplicates /= take(totals.scatter_add(1, texts, duplicates), texts).clamp(min=1)
+            learners = near * matched + duplicates
 
         # A detection counts from an IoU of 0.5, so that is where its score should be undecided.
         quality = (2 * iou.detach() - 0.5).clamp(0, 1) if self.score_by_overlap else 1.0

@@ -100,9 +100,9 @@ def test_photos_are_held_out_by_name_and_never_from_the_test_set(tmp_path):
         return [record["image_id"] for record in val]
 
     assert held_out(tmp_path / "a") == held_out(tmp_path / "b")
-    both = (str(tmp_path / "a"),)
-    with pytest.raises(UserError, match=r"in DATASETS\.VAL and in DATASETS\.TEST"):
-        training_splits(tiny_config(DATASETS__TRAIN=both, DATASETS__VAL=both, DATASETS__TEST=both))
+    both, other = (str(tmp_path / "a"),), (str(tmp_path / "b"),)
+    with pytest.raises(UserError, match=r"in DATASETS\.TEST and in DATASETS\.VAL"):
+        training_splits(tiny_config(DATASETS__TRAIN=other, DATASETS__VAL=both, DATASETS__TEST=both))
 
 
 def test_real_total_text_registers_itself(real_data):

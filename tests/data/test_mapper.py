@@ -7,10 +7,15 @@ from PIL import Image
 
 from projects_pbformer.data import TrainingMapper, load_dataset
 from projects_pbformer.data.augmentation import random_view
+from projects_pbformer.runtime.mipmap import Mipmap
 from projects_pbformer.runtime.network_io import resize
 from tests.models import SIZE, tiny_config, write_photo
 
 WORD = np.array([[100.0, 60], [180, 60], [180, 90], [100, 90]])
+
+
+def moved(points, matrix):
+    return points @ matrix[:, :2].T + matrix[:, 2]
 
 
 def record_of(folder, *polygons, label="word"):
@@ -23,9 +28,8 @@ def test_pixels_and_points_move_together(seed, scale, turned):
     photo = np.zeros((200, 300, 3), np.uint8)
     photo[60:90, 100:180, 2] = 255
     view = random_view(np.random.default_rng(seed), (300, 200), [WORD], 400, scale, turned)
-    blue = view.apply_image(photo).astype(float)
-    blue = (blue[..., 2] - blue[..., 0] * 104 / 124).clip(0)  # less the colour outside the photo
-    points = view.apply_coords(WORD)
+    blue = Mipmap(photo).warp(view, (400, 400))[..., 2].astype(float)
+    points = moved(WORD, view)
     if points.min() > 1 and points.max() < 399:
         ys, xs = np.nonzero(blue > 8)
         centre = np.average(np.c_[xs, ys] + 0.5, axis=0, weights=blue[ys, xs])
@@ -36,7 +40,7 @@ def test_a_word_larger_than_the_crop_is_shrunk_to_fit():
     views = [
         random_view(np.random.default_rng(s), (300, 200), [WORD], 64, 3, True) for s in range(50)
     ]
-    whole = [(p := view.apply_coords(WORD)).min() >= 0 and p.max() <= 64 for view in views]
+    whole = [(p := moved(WORD, view)).min() >= 0 and p.max() <= 64 for view in views]
     assert np.mean(whole) > 0.8
 
 
@@ -46,7 +50,7 @@ def test_the_longest_word_fills_a_close_up_of_the_largest_size(tmp_path, size, l
     mapper = TrainingMapper(tiny_config(**{f"INPUT__CROPS__{k}": v for k, v in crops.items()}))
     record, spans = record_of(tmp_path, WORD / 4, WORD), []
     for seed in range(15):
-        _, _, labels = mapper.augment(record, size, np.random.default_rng(seed))
+        labels = mapper.augment(record, size, np.random.default_rng(seed)).texts.labels()
         spans.append(max((np.ptp(x.polygon, axis=0).max() for x in labels if x.usable), default=0))
     assert least < np.median(spans) / size < most
 

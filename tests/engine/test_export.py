@@ -6,7 +6,7 @@ from detectron2.modeling import build_model
 
 from projects_pbformer import TextDetector
 from projects_pbformer.engine.checkpoints import save_weights
-from projects_pbformer.engine.models import TorchNetwork
+from projects_pbformer.engine.export import _store_as_fp16
 from projects_pbformer.images import read_photo
 from tests.models import tiny_config
 
@@ -26,19 +26,31 @@ def saved_model(path, name):
 
 @pytest.mark.parametrize("name", ["paper/total_text.yaml", "paper/dast1500_two_stage.yaml"])
 def test_reported_export_to_onnx_uses_standard_operators(pbformer, tmp_path, name):
-    cfg, file = saved_model(tmp_path / "weights.pth", name), tmp_path / "model.onnx"
+    saved_model(tmp_path / "weights.pth", name)
+    file = tmp_path / "model.onnx"
     assert pbformer("export", tmp_path / "weights.pth", "--out", file).status == 0
     assert {node.domain for node in onnx.load(file).graph.node} == {""}
     assert b"projects_pbformer" not in file.read_bytes()
 
-    exported, original = TextDetector(file).network, TorchNetwork(cfg)
+    exported, original = (TextDetector(f).network for f in (file, tmp_path / "weights.pth"))
     assert exported.settings == original.settings
     for shape in [(96, 96, 3), (160, 160, 3)]:
         rgb = np.random.default_rng(0).integers(0, 256, shape, dtype=np.uint8)
-        (scores, sides), (true_scores, true_sides) = exported(rgb), original(rgb)
-        np.testing.assert_allclose(np.sort(scores), np.sort(true_scores), atol=1e-3)
-        np.testing.assert_allclose(np.sort(sides, axis=0), np.sort(true_sides, axis=0), atol=0.1)
+        (scores, sides, _), (true_scores, true_sides, _) = exported(rgb), original(rgb)
+        # Queries may come in another order, so each is paired by its outline.
+        distances = np.abs(true_sides[:, None] - sides).max(axis=(2, 3, 4))
+        assert distances.min(axis=1).max() < 0.1
+        np.testing.assert_allclose(scores[distances.argmin(axis=1)], true_scores, atol=1e-3)
     assert "exists" in pbformer("export", tmp_path / "weights.pth", "--out", file).err
+
+
+def test_weights_are_halved_and_the_geometrys_constants_are_not():
+    weight, constant = torch.rand(2, 20, 256)
+    tensors = {"weight": weight, "transposed": constant.T}
+    stored = [onnx.numpy_helper.from_array(v.numpy(), name) for name, v in tensors.items()]
+    graph = onnx.helper.make_graph([], "graph", [], [], stored)
+    _store_as_fp16(graph, [constant])
+    assert [tensor.name for tensor in graph.initializer] == ["weight.fp16", "transposed"]
 
 
 def test_attention_draws_four_maps_of_a_model_with_cpa(pbformer, tiny_dataset, tmp_path):

@@ -19,19 +19,27 @@ from tests.models import tiny_config, tiny_options, write_dataset
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "OMP_NUM_THREADS": "1"}
 
 DIES_WHILE_SAVING = """
-import io, os, signal, sys, torch
+import os, signal, sys
 from projects_pbformer.cli import main
 
-def save(contents, file, real_save=torch.save):
-    if contents.get("trainer", {}).get("iteration") == 3:
-        whole = io.BytesIO()
-        real_save(contents, whole)
-        file.write(whole.getvalue()[: whole.tell() // 2])
-        file.flush()
-        os.kill(os.getpid(), signal.SIGKILL)
-    real_save(contents, file)
+written = []
 
-torch.save = save
+def fsync(descriptor):
+    written.append(descriptor)
+    if len(written) == 4:  # after the config and two checkpoints
+        os.ftruncate(descriptor, 100_000)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+os.fsync = fsync
+main(["train", "--config-file", "fast/mobile.yaml", *sys.argv[1:]])
+"""
+
+FAILS_IN_A_WORKER = """
+import sys
+from projects_pbformer.cli import main
+from projects_pbformer.data import TrainingMapper
+
+TrainingMapper.augment = lambda *_: 1 / 0
 main(["train", "--config-file", "fast/mobile.yaml", *sys.argv[1:]])
 """
 
@@ -73,6 +81,15 @@ def test_a_run_killed_in_the_middle_of_a_write_resumes_to_the_end(tiny_dataset, 
     trainer.train()
     assert read_weights(tmp_path / "checkpoint.pth")["trainer"]["iteration"] == 4
     assert not list(tmp_path.glob(".*.partial"))
+
+
+def test_an_error_in_a_loaders_worker_ends_the_run(tiny_dataset, tmp_path):
+    settings = {"DATASETS__TRAIN": (str(tiny_dataset),), "OUTPUT_DIR": str(tmp_path)}
+    options = tiny_options(DATALOADER__NUM_WORKERS=1, **settings)
+    command = [sys.executable, "-c", FAILS_IN_A_WORKER, *options]
+    run = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, timeout=120)
+    assert run.returncode == 1
+    assert "ZeroDivisionError" in run.stderr
 
 
 def test_reported_two_processes_agree_though_one_has_no_text(pbformer, tiny_dataset, tmp_path):

@@ -12,7 +12,7 @@ from projects_pbformer.engine.solver import orthogonalise
 from projects_pbformer.engine.trainer import Trainer
 from projects_pbformer.errors import Interrupted
 from projects_pbformer.scoring import Score
-from tests.models import arches, tiny_config, tiny_options, write_dataset
+from tests.models import FULL, arches, tiny_config, tiny_options, write_dataset
 
 
 @pytest.fixture
@@ -67,6 +67,29 @@ def test_reported_resuming_from_4_steps_to_8_at_a_new_rate(trainer):
     longer = trainer(resume=True, SOLVER__MAX_ITER=8, SOLVER__BASE_LR=0.008)
     assert rates(longer) == pytest.approx({4: 0.004, 5: 0.003, 6: 0.002, 7: 0.001})
     assert max(group["lr"] for group in longer.optimizer.param_groups) == pytest.approx(0.001)
+
+
+def test_a_run_starts_from_the_parts_that_fit_and_trains_the_stages_with_a_batch(
+    settings, tmp_path
+):
+    def changed_parts(name, start, **changes):
+        changes |= {"MODEL__WEIGHTS": str(start), "OUTPUT_DIR": str(tmp_path / name)}
+        run = Trainer(tiny_config(FULL, INPUT__MIN_SIZE_TEST=0, **settings | changes))
+        before = {key: value.clone() for key, value in run.model.state_dict().items()}
+        run.train()
+        after = run.model.state_dict()
+        return {key.split(".")[0] for key in before if not after[key].equal(before[key])}
+
+    Trainer(tiny_config(**settings)).train()
+    assert changed_parts("look", tmp_path / "run", SOLVER__IMS_PER_BATCH=0) == {"second_look"}
+    assert changed_parts("all", tmp_path / "look") == {
+        "backbone",
+        "head",
+        "fine_text",
+        "second_look",
+    }
+    first_only = {"MODEL__WEIGHTS": str(tmp_path / "all"), "OUTPUT_DIR": str(tmp_path / "first")}
+    assert Trainer(tiny_config(**settings | first_only)).model.second_look is None
 
 
 def test_the_papers_rate_falls_tenfold_at_its_step(settings):
@@ -146,10 +169,10 @@ def test_a_photo_that_is_cut_short_fails_before_the_first_step(trainer, tmp_path
 
 
 def test_reported_own_labels_with_4_points_train_and_score(train_net, tmp_path):
-    for split in ("a", "b"):
+    for seed, split in enumerate(("a", "b")):
         (tmp_path / split).mkdir()
         for index in range(2):
-            arches(index)[0].save(tmp_path / split / f"img_{index}.jpg")
+            arches([seed, index])[0].save(tmp_path / split / f"img_{index}.jpg")
             (tmp_path / split / f"gt_img_{index}.txt").write_text("10,10,70,10,70,30,10,30,WORD")
     outcome = train_net(
         DATASETS__TRAIN=(str(tmp_path / "a"),), DATASETS__TEST=(str(tmp_path / "b"),)

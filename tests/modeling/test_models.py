@@ -1,6 +1,7 @@
 """Every config builds, learns and predicts."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from projects_pbformer.engine.configs import CONFIGS, load_config
 from projects_pbformer.engine.solver import build_optimizer, set_rates
 from projects_pbformer.geometry import Band, iou, join_sides, side_namings, signed_area
 from projects_pbformer.labels import Label
+from projects_pbformer.modeling.structures import Targets
 from projects_pbformer.scoring import score
 from tests.models import SIZE, arches, tiny_config
 
@@ -31,6 +33,7 @@ def example(seed, points=24, texts=2):
         "image": torch.tensor(np.asarray(image)).permute(2, 0, 1),
         "instances": Instances((SIZE, SIZE), gt_sides=torch.tensor(sides, dtype=torch.float32)),
         "ignored": torch.zeros(SIZE, SIZE, dtype=torch.bool),
+        "thickness": torch.zeros(SIZE // 8, SIZE // 8),
         "labels": [Label(polygon) for polygon in polygons[:texts]],
     }
 
@@ -74,9 +77,12 @@ def test_every_config_takes_a_step_and_predicts_valid_polygons(name):
     model = build_model(cfg)
     batch = [example(0, cfg.MODEL.SHAPE.POINTS), example(1, cfg.MODEL.SHAPE.POINTS, texts=0)]
     sum(model(batch).values()).backward()
-    assert all(p.grad.isfinite().all() for p in model.parameters())
+    first_stage = [p for key, p in model.named_parameters() if not key.startswith("second_look")]
+    assert all(p.grad.isfinite().all() for p in first_stage)
     torch.optim.AdamW(model.parameters()).step()
 
+    if model.fine_text:  # the pipeline takes no candidate of an untrained score
+        model.effort = replace(model.effort, least_score=0.0)
     instances = predict(model, batch)[0]
     assert len(instances) > 0
     assert instances.has("pred_bands") == cfg.MODEL.SHAPE.NAME.endswith("Band")
@@ -154,6 +160,32 @@ def test_only_the_matcher_waits_for_the_device(name, meta, monkeypatch):
     monkeypatch.setattr("projects_pbformer.modeling.losses.hungarian_match", match)
     losses = build_model(tiny_config(name)).to(meta)([example(0), example(1, texts=1)])
     assert {loss.device.type for loss in losses.values()} == {"meta"}
+
+
+def test_bf16_is_for_training_and_leaves_predictions_alone():
+    model = build_model(tiny_config()).eval()
+    images = model.preprocess([example(0)])
+    model.bf16 = True
+    assert model.run_network(images).pyramid.maps[0].dtype == torch.float32
+    assert model.train().run_network(images).pyramid.maps[0].dtype == torch.bfloat16
+
+
+@pytest.mark.parametrize("trunk", ["test_convnext", "test_byobnet", "test_efficientnet"])
+def test_any_trunk_can_have_its_first_stages_frozen(trunk):
+    model = build_model(tiny_config(MODEL__TRUNK__NAME=trunk, MODEL__BACKBONE__FREEZE_AT=2))
+    learning = [p.requires_grad for p in model.backbone.trunk.parameters()]
+    assert (learning[0], learning[-1]) == (False, True)
+
+
+def test_a_crowded_image_counts_as_one_with_few_texts():
+    crowded, alone = example(0), example(1, texts=1)
+    crowded["instances"] = Instances.cat([crowded["instances"]] * 20)
+    model = build_model(tiny_config(MODEL__PB_LOSS__CROWD=4))
+    sides = [x["instances"].gt_sides for x in (crowded, alone)]
+    filler = model.head.shape.sample(model.head.shape.unit_box)
+    weights = Targets.pad(sides, torch.zeros(2, 1, 1), filler, crowd=4).weights
+    assert weights[:, 0].tolist() == pytest.approx([0.1, 1])
+    assert sum(model([crowded, alone]).values()).isfinite()
 
 
 def test_the_manuals_example_adds_a_fusion_and_a_shape():

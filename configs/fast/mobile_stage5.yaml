@@ -1,0 +1,13 @@
+# The shipped model's last stage: the second look, on the candidates of a first stage that stays.
+_BASE_: mobile_stage4.yaml
+MODEL:
+  WEIGHTS: output/mobile_stage4/model_final.pth
+  SECOND_LOOK: {NAME: StripTransformer}
+SOLVER:
+  IMS_PER_BATCH: 0
+  BASE_LR: 0.002
+  MAX_ITER: 14000
+  AVERAGE_DECAY: 0.998
+TEST:
+  EVAL_PERIOD: 4000
+OUTPUT_DIR: output/mobile_stage5
