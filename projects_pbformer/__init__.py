@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from .config import add_pbformer_config
     from .detector import TextDetector
     from .errors import UserError
-    from .runtime.results import Text
+    from .runtime.results import Line, Page, Text
 
-__all__ = ["Text", "TextDetector", "UserError", "add_pbformer_config"]
+__all__ = ["Line", "Page", "Text", "TextDetector", "UserError", "add_pbformer_config"]
 
 _HOMES = {
+    "Line": ".runtime.results",
+    "Page": ".runtime.results",
     "Text": ".runtime.results",
     "TextDetector": ".detector",
     "UserError": ".errors",

@@ -9,12 +9,12 @@ from .images import ImageLike, Photo, Pixels, as_rgb, from_rgb, read_pages
 from .runtime.effort import effort_named
 from .runtime.network_io import LARGEST_SIZE, SIZE_DIVISIBILITY, Network
 from .runtime.pipeline import Pipeline
-from .runtime.reading_order import in_reading_order
-from .runtime.results import Text
+from .runtime.recogniser import Recogniser
+from .runtime.results import Page
 
 
 class TextDetector:
-    """Finds the texts in an image, in reading order.
+    """Finds the words and lines of an image in reading order, and reads them if asked to.
 
     Args:
         model: A shipped model's name, a model's folder, or an ``.onnx`` or ``.pth`` file.
@@ -22,6 +22,8 @@ class TextDetector:
         size: The one long side at which images are seen. By default, it follows from their text.
         device: ``cpu``, ``cuda`` or ``cuda:N``. An exported model runs on the CPU without torch.
         effort: ``fast``, ``normal`` or ``best``.
+        read: Whether to read the text. This needs the ``read`` extra, or a ``recogniser``.
+        recogniser: Another PP-OCR recogniser's ONNX file, to read with. It implies ``read``.
     """
 
     def __init__(
@@ -31,37 +33,39 @@ class TextDetector:
         size: int | None = None,
         device: str | None = None,
         effort: str = "normal",
+        read: bool = False,
+        recogniser: str | PathLike[str] | None = None,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise UserError(f"the threshold is {threshold}, not from 0 to 1")
         if size is not None and not SIZE_DIVISIBILITY <= size <= LARGEST_SIZE:
             raise UserError(f"the size is {size}, not from {SIZE_DIVISIBILITY} to {LARGEST_SIZE}")
         chosen = effort_named(effort)
+        reader = Recogniser(model=recogniser) if read or recogniser is not None else None
         self.network = _open_network(model, device)
         self.threshold = self.network.settings.threshold if threshold is None else threshold
-        self.pipeline = Pipeline(self.network, self.threshold, chosen, size)
+        self.pipeline = Pipeline(self.network, self.threshold, chosen, size, reader)
 
-    def __call__(self, image: ImageLike) -> list[Text]:
+    def __call__(self, image: ImageLike) -> Page:
         """Take a path, bytes, an open file, a PIL image, or a BGR array as OpenCV gives it."""
         return self.detect_rgb(as_rgb(image))
 
-    def pages(self, file: ImageLike) -> Iterator[list[Text]]:
+    def pages(self, file: ImageLike) -> Iterator[Page]:
         """A result for each page of a PDF or a TIFF, one at a time. Any other image is one page.
 
         A page that can't be read raises ``UserError``, and the same iterator can then go on.
         """
 
-        def detect(page: Photo | UserError) -> list[Text]:
+        def detect(page: Photo | UserError) -> Page:
             if isinstance(page, UserError):
                 raise page
             return self.detect_rgb(page.rgb)
 
         return map(detect, read_pages(file))  # a generator would end at its first error
 
-    def detect_rgb(self, rgb: Pixels) -> list[Text]:
+    def detect_rgb(self, rgb: Pixels) -> Page:
         """Take an RGB, RGBA or grey array, in 8 or 16 bits."""
-        rgb = from_rgb(rgb)
-        return in_reading_order(self.pipeline(rgb))
+        return self.pipeline(from_rgb(rgb))
 
 
 def _open_network(model: str | PathLike[str], device: str | None) -> Network:

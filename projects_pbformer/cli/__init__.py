@@ -10,6 +10,7 @@ from ..errors import Interrupted, UserError
 # A module's ``command`` is a Typer function, or a Typer app if it has subcommands of its own.
 SUBCOMMANDS = (
     "detect",
+    "read",
     "score",
     "convert",
     "inspect",
@@ -24,7 +25,7 @@ SUBCOMMANDS = (
 
 def build_app(names: tuple[str, ...] = SUBCOMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Outline text of any shape in photos.")(lambda: None)
+    app.callback(help="Find and read text of any shape in photos and documents.")(lambda: None)
     for name in names:
         module = import_module(f"{__name__}.{name}")
         if isinstance(module.command, typer.Typer):

@@ -5,48 +5,41 @@ Each option imports what it needs, so that plain detection starts quickly.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..geometry import Points
 from ..images import Pixels
-from ..runtime.results import Character, Text
+from ..runtime.results import Character, Page, Text
 from .inputs import Source
 from .labelme import LabelMeFolder
 from .outputs import CropFolder, DrawingFolder
 
-if TYPE_CHECKING:
-    from ..runtime.recogniser import Reading
+_CROP_MARGIN = 0.05  # as a share of the text's height
 
 
 @dataclass(frozen=True)
 class Job:
     """The optional steps of a run. One that is None is skipped."""
 
-    read: "Callable[[Pixels, Points], Reading] | None" = None
     find_characters: Callable[[Pixels, Points], Sequence[Character]] | None = None
     drawn: DrawingFolder | None = None
     crops: CropFolder | None = None
     labelme: LabelMeFolder | None = None
 
-    def finish(self, source: Source, rgb: Pixels, texts: list[Text]) -> list[Text]:
-        """Add transcriptions and characters to a photo's texts, and write its files."""
-        crops = _crops(rgb, texts)
-        if self.read:
-            readings = [self.read(rgb, text.polygon) for text in texts]
-            texts = [replace(t, text=r.text) for t, r in zip(texts, readings, strict=True)]
-            crops = (reading.strip.image for reading in readings)
-        if self.find_characters:
-            texts = [replace(t, characters=self.find_characters(rgb, t.polygon)) for t in texts]
-
+    def finish(self, source: Source, rgb: Pixels, page: Page) -> Page:
+        """Add characters to a page's words, and write its files."""
+        if find := self.find_characters:
+            page = page.with_words(lambda word: replace(word, characters=find(rgb, word.polygon)))
         if self.drawn:
             from ..runtime.drawing import draw_texts
 
-            self.drawn.save(source, draw_texts(rgb, texts))
+            self.drawn.save(source, draw_texts(rgb, page))
         if self.crops:
-            self.crops.save(source, crops)
+            self.crops.save(source, (_crop(rgb, word) for word in page))
         if self.labelme:
-            self.labelme.save(source, rgb, texts)
-        return texts
+            self.labelme.save(source, rgb, page)
+        return page
 
     def summary(self) -> Iterator[str]:
         """Lines that say where the files are."""
@@ -66,9 +59,10 @@ class Job:
             yield f"kept the labels that {self.labelme.path} already has for {photos}"
 
 
-def _crops(rgb: Pixels, texts: list[Text]) -> Iterator[Pixels]:
+def _crop(rgb: Pixels, word: Text) -> Pixels:
+    """The word, straight and the right way up."""
     from ..geometry.strip import straighten
-    from ..runtime.recogniser import CROP_MARGIN
 
-    for text in texts:
-        yield straighten(rgb, text.polygon, margin=CROP_MARGIN).image
+    strip = straighten(rgb, word.polygon, margin=_CROP_MARGIN)
+    cut, read = ((x[:, -1] - x[:, 0]).sum(axis=0) @ (1, 1j) for x in (strip.rails, word.rails))
+    return strip.turned(round(np.angle(read * np.conj(cut)) / (np.pi / 2)) % 4).image

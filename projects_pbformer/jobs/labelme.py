@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path, PureWindowsPath
@@ -11,7 +11,7 @@ from typing import Any
 from ..files import replacing
 from ..geometry import Points, thickness, valid_outline
 from ..images import Pixels
-from ..runtime.results import Text, rounded_outline
+from ..runtime.results import Page, Text, rounded_outline
 from .inputs import INPUT_SUFFIXES, Source
 from .owners import path_from
 from .pictures import FORMATS, mark, write_picture
@@ -36,7 +36,7 @@ class LabelMeFolder:
         self.latest = path
         self._labelled = {photo for file in path.rglob("*.json") for photo in _photos_of(file)}
 
-    def save(self, source: Source, rgb: Pixels, texts: Sequence[Text]) -> None:
+    def save(self, source: Source, rgb: Pixels, page: Page) -> None:
         """Write a photo's file, unless it has one. LabelMe, like us, works in the viewed frame."""
         identity = _identity(source.path, source.page)
         if identity in self._labelled:
@@ -56,7 +56,7 @@ class LabelMeFolder:
         document: dict[str, Any] = {
             "version": "5.0.1",
             "flags": {},
-            "shapes": [_shape(text) for text in texts],
+            "shapes": [_shape(word, n) for n, line in enumerate(page.lines) for word in line.words],
             "imagePath": path_from(path.parent, photo),
             "imageData": None,
             "imageHeight": rgb.shape[0],
@@ -78,11 +78,11 @@ def editable_outline(polygon: Points) -> Points:
     return rounded_outline(outline, decimals=1)
 
 
-def _shape(text: Text) -> dict[str, Any]:
+def _shape(text: Text, line: int) -> dict[str, Any]:
     return {
         "label": text.text or "text",
         "points": editable_outline(text.polygon).tolist(),
-        "group_id": None,
+        "group_id": line,
         "shape_type": "polygon",
         "flags": {},
     }

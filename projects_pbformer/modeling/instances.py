@@ -41,21 +41,40 @@ class Polygons:
 
     @classmethod
     def cat(cls, parts: list[Self]) -> Self:
-        return cls((polygon for part in parts for polygon in part), parts[0].image_size)
+        return cls((polygon for part in parts for polygon in part.polygons), parts[0].image_size)
 
 
 class OutlineMasks(Polygons):
     """Polygons that stand in for ``pred_masks``: a bitmap for each word would cost gigabytes."""
 
+    def __iter__(self) -> Iterator[Any]:
+        """Each as Detectron2 writes a mask of polygons: a list of flat arrays."""
+        return ([polygon.ravel()] for polygon in self.polygons)
+
     def __array__(self, dtype: Any = None, copy: Any = None) -> NDArray[np.object_]:
         masks = np.empty(len(self), dtype=object)
-        for index, polygon in enumerate(self):
-            masks[index] = [polygon.ravel()]
+        for index, mask in enumerate(self):
+            masks[index] = mask
         return masks
 
     def any(self, dim: int = 0) -> Tensor:
         """(H, W) bool: the union of the masks, which ``ColorMode.IMAGE_BW`` asks for."""
-        return torch.from_numpy(polygons_to_bitmask([p.ravel() for p in self], *self.image_size))
+        return torch.from_numpy(polygons_to_bitmask([p for (p,) in self], *self.image_size))
+
+
+class _TextClass(int):
+    def __str__(self) -> str:
+        return "text"
+
+
+class Classes(Tensor):
+    """``pred_classes``, all 0. Given no metadata, ``Visualizer`` labels each with its ``str``."""
+
+    def tolist(self) -> Any:
+        values = super().tolist()
+        if self.dtype == torch.long and self.ndim == 1 and not any(values):
+            return [_TextClass(value) for value in values]
+        return values
 
 
 def to_instances(
@@ -68,7 +87,7 @@ def to_instances(
     instances = Instances(
         image_size,
         scores=torch.tensor([text.score for text in texts]),
-        pred_classes=torch.zeros(len(texts), dtype=torch.long),
+        pred_classes=torch.zeros(len(texts), dtype=torch.long).as_subclass(Classes),
         pred_boxes=Boxes(torch.from_numpy(boxes)),
         pred_masks=OutlineMasks(polygons, image_size),
         pred_polygons=Polygons(polygons, image_size),

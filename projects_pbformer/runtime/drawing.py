@@ -7,10 +7,11 @@ import numpy as np
 
 from ..geometry import Points, thickness
 from ..images import Pixels
-from .results import Text
+from .results import Page, Text
 
 Colour = tuple[int, int, int]
 GREEN, RED, BLUE = (0, 230, 118), (255, 45, 45), (41, 121, 255)
+YELLOW = (255, 214, 0)
 
 _SHIFT = 4  # OpenCV takes fractions of a pixel as this many low bits
 _PIXELS_PER_LINE_WIDTH = 400
@@ -50,7 +51,13 @@ def draw_outlines(
 
 
 def draw_texts(rgb: Pixels, texts: Sequence[Text]) -> Pixels:
-    """Texts in green. Of their characters, root parts are red and the other parts blue."""
+    """Texts in green, and a page's lines of several words in yellow.
+
+    Of the texts' characters, root parts are red and the other parts blue.
+    """
+    lines = texts.lines if isinstance(texts, Page) else []
+    if joined := [line.polygon for line in lines if len(line.words) > 1]:
+        rgb = draw_outlines(rgb, joined, YELLOW, fill=0)
     picture = draw_outlines(rgb, [text.polygon for text in texts])
     characters = [character for text in texts for character in text.characters or ()]
     if characters:

@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..errors import UserError
-from ..geometry import Band, Points, join_sides, valid_outline
+from ..geometry import Band, Points, join_sides
+from ..geometry.rails import long_sides, to_chains
+from ..geometry.sides import name_chains
 from ..images import Pixels
-from .results import Text
+from .results import Text, valid_outlines
+from .words import RAIL_POINTS
 
 SIZE_DIVISIBILITY = 32
 LARGEST_SIZE = 8192
 FINE_TEXT_STRIDE = 8
 _OUTLINE_TOLERANCE = 0.1  # in network pixels
+_BAND_POINTS = 16
 
 
 class Answers(NamedTuple):
@@ -93,15 +97,34 @@ def to_texts(
     """
     check_finite(scores, sides)
     kept = scores >= threshold
-    scores, unit_sides = scores[kept], sides[kept].astype(np.float64) / network_size
-    rings = join_sides(unit_sides * photo_size).clip(0, photo_size)
+    scores, sides = scores[kept], sides[kept].astype(np.float64) / network_size * photo_size
     tolerance = _OUTLINE_TOLERANCE * photo_size[0] / network_size[0]
-    bands = _unit_bands(unit_sides, band_order) if band_order else [None] * len(scores)
-    texts = [
-        Text(float(scores[index]), valid_outline(rings[index], tolerance), bands[index])
-        for index in np.argsort(-scores, kind="stable")
-    ]
-    return [text for text in texts if len(text.polygon)]
+    texts = _texts(scores, sides, long_sides(sides, RAIL_POINTS), photo_size, band_order, tolerance)
+    return sorted((text for text in texts if len(text.polygon)), key=lambda text: -text.score)
+
+
+def texts_along(
+    scores: NDArray[np.floating], rails: Points, photo_size: tuple[int, int], band_order: int | None
+) -> list[Text]:
+    """A text for each of (N, 2, M, 2) rails. One that lies outside the photo has no polygon."""
+    sides = name_chains(to_chains(rails), _BAND_POINTS)[:, 0]
+    if band_order:
+        sides = Band.fit(sides, band_order).sample(_BAND_POINTS)
+    return _texts(scores, sides, rails, photo_size, band_order, _OUTLINE_TOLERANCE)
+
+
+def _texts(
+    scores: NDArray[np.floating],
+    sides: Points,
+    rails: Points,
+    photo_size: tuple[int, int],
+    band_order: int | None,
+    tolerance: float,
+) -> list[Text]:
+    polygons = valid_outlines(join_sides(sides).clip(0, photo_size), tolerance)
+    bands = _unit_bands(sides / photo_size, band_order) if band_order else [None] * len(scores)
+    parts = zip(scores.tolist(), polygons, bands, rails, strict=True)
+    return [Text(score, polygon, band, rails=pair) for score, polygon, band, pair in parts]
 
 
 def check_finite(*outputs: NDArray[np.floating]) -> None:

@@ -1,56 +1,63 @@
 """The one way from an image to its texts. Every interface takes it, on ONNX Runtime or on torch.
 
-views -> proposals -> second look -> words
+views -> proposals -> second look -> words -> lines -> text -> reading order
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry import Band
-from ..geometry.rails import to_chains
-from ..geometry.sides import name_chains
+from ..geometry.rails import Floats
 from ..images import Pixels
 from . import pages
+from .arranging import lines_of, page_of
 from .effort import EFFORTS, Effort
 from .mipmap import Mipmap
-from .network_io import Network, fitting_scale, to_texts
+from .network_io import Network, fitting_scale, texts_along
 from .proposals import propose, propose_in
-from .results import Text
+from .reading import read_page
+from .recogniser import Recogniser
+from .results import Page, Text
 from .second_look import look_again
 from .views import whole
 from .words import Overlaps, Words, without_rivals
 
 _MOST_SHARED = 0.45  # of the smaller of two outlines; beyond it they claim the same letters
-_BAND_POINTS = 16
 
 
 @dataclass(frozen=True)
 class Pipeline:
     """
     Attributes:
-        threshold: The least score of a result. It only filters: nothing else depends on it.
+        threshold: The least score of a result. It only filters: no word's outline depends on it.
         size: If given, the one long side at which the first stage sees an image.
+        recogniser: If given, it reads each line.
     """
 
     network: Network
     threshold: float
     effort: Effort = EFFORTS["normal"]
     size: int | None = None
+    recogniser: Recogniser | None = None
 
-    def __call__(self, rgb: Pixels) -> list[Text]:
-        """The texts, in no particular order."""
-        settings = self.network.settings
-        if not (settings.zooms or settings.looks_again):
-            return pages.run_whole(self.network, rgb, self.threshold, self.size)
-        words, photo_size = self.words(rgb), (rgb.shape[1], rgb.shape[0])
-        sides = name_chains(to_chains(words.rails), _BAND_POINTS)[:, 0]
-        if settings.band_order:
-            sides = Band.fit(sides, settings.band_order).sample(_BAND_POINTS)
-        return to_texts(words.scores, sides, 0, photo_size, photo_size, settings.band_order)
+    def __call__(self, rgb: Pixels) -> Page:
+        settings, photo = self.network.settings, Mipmap(rgb)
+        if settings.zooms or settings.looks_again:
+            return self.page(photo, self._words(photo))
+        texts = pages.run_whole(self.network, rgb, self.threshold, self.size)
+        return self._arranged(photo, texts, *(np.full((len(texts), n), np.nan) for n in (2, 4)))
+
+    def page(self, photo: Mipmap, words: Words) -> Page:
+        """The steps after :meth:`words`."""
+        texts = texts_along(words.scores, words.rails, photo.size, self.network.settings.band_order)
+        kept = [index for index, text in enumerate(texts) if len(text.polygon)]
+        texts = [texts[index] for index in kept]
+        return self._arranged(photo, texts, words.links[kept], words.directions[kept])
 
     def words(self, rgb: Pixels) -> Words:
-        photo = Mipmap(rgb)
+        return self._words(Mipmap(rgb))
+
+    def _words(self, photo: Mipmap) -> Words:
         words = self.candidates(photo)
         if self.network.settings.looks_again:
             words = look_again(self.network, photo, words, self.effort)
@@ -67,3 +74,11 @@ class Pipeline:
         limits = (0, self.size) if self.size else (settings.short_side, settings.long_side)
         view = whole(photo.size, fitting_scale(*photo.size, *limits))
         return propose_in(self.network, photo, view, self.effort)
+
+    def _arranged(
+        self, photo: Mipmap, texts: list[Text], links: Floats, directions: Floats
+    ) -> Page:
+        if not texts:
+            return Page()
+        lines, ways = lines_of(texts, links, directions, photo.size)
+        return read_page(self.recogniser, photo, lines, ways) if self.recogniser else page_of(lines)

@@ -1,99 +1,158 @@
-"""Reading a straightened text with the PP-OCR recogniser that RapidOCR's wheel carries.
+"""Reading a text along its rails, with a PP-OCR recogniser.
 
-The model's file is run directly, so nothing is ever downloaded.
+The default is the one that RapidOCR's wheel carries. Its file is run directly, so nothing is ever
+downloaded.
 """
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 
-import cv2
 import numpy as np
-import onnxruntime
 
 from ..errors import UserError
-from ..geometry import Points
-from ..geometry.strip import Strip, straighten
+from ..geometry import Points, four_sides
+from ..geometry.rails import (
+    Floats,
+    along,
+    half_turned,
+    long_sides,
+    measure,
+    quarter_turned,
+    widened,
+)
 from ..images import Pixels
-
-CROP_MARGIN = 0.05
-"""Round a crop, as a share of its text's height."""
+from ..layout import find_lines
+from .letters import Letters
+from .mipmap import Mipmap
+from .sessions import Session
+from .words import RAIL_POINTS, Words
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
-_HEIGHT, _NARROWEST, _WIDEST = 48, 96, 4800  # of the model's input
-# Chosen on Total-Text's Val and on the vertical words of its Train, with true outlines.
-_SURE = 0.98  # no other direction is tried after a reading this confident
-_UPRIGHT_PRIOR = 2  # another reading must be this many times less doubtful than an upright one
+_HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one answer for each step
+_WIDEST, _CONTEXT = 2400, 96  # a longer strip is read in windows, which see this far past a seam
+_SIDE_MARGIN, _END_MARGIN = 0.08, 0.25  # heights
+_SQUEEZE, _CLEAR = 0.7, 0.97  # a strip is read this narrow, and again in full if it is less clear
+_LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
+_LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A transcription, its characters' mean probability, and the strip turned as it was read."""
+    """
+    Attributes:
+        rails: (2, M, 2), those of the strip that was read, margins and all.
+        turns: Quarter turns clockwise, from the rails that were given to these.
+    """
 
-    text: str
-    confidence: float
-    strip: Strip
+    letters: Letters
+    rails: Points
+    turns: int
+
+    @property
+    def text(self) -> str:
+        return self.letters.text
+
+    @property
+    def confidence(self) -> float:
+        return self.letters.confidence
 
 
 class Recogniser:
-    """Reads texts in any direction. It needs the ``read`` extra, and runs on the CPU.
+    """Reads texts in any direction, on the CPU. It can be pickled, and survives a fork.
 
     Args:
-        threads: How many to use. By default, one for each core.
+        threads: How many to use. By default, ``OMP_NUM_THREADS``, or else one for each core.
+        model: A PP-OCR recogniser's ONNX file. The default comes with the ``read`` extra.
     """
 
-    def __init__(self, threads: int = 0) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # It takes turns with the detector, whose cores a spinning thread would hold.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(
-            _model_file(), options, providers=["CPUExecutionProvider"]
-        )
-        letters = self._session.get_modelmeta().custom_metadata_map["character"].splitlines()
-        self._alphabet = ["", *letters, " "]  # the first is CTC's blank
+    def __init__(self, threads: int = 0, model: str | PathLike[str] | None = None) -> None:
+        path = _default_model() if model is None else Path(model)
+        if not path.is_file():
+            raise UserError(f"{path}: no such file")
+        try:
+            self._session = Session(path, threads)
+            size = self._run(np.zeros((_HEIGHT, _NARROWEST, 3), np.uint8)).shape[1]
+        except Exception:  # ONNX Runtime's errors share no other base
+            raise UserError(
+                f"{path}: not the ONNX file of a PP-OCR recogniser, version 3 or later"
+            ) from None
+        self._alphabet = _alphabet(path, self._session.metadata.get("character"), size)
 
     def __call__(self, rgb: Pixels, polygon: Points) -> Reading:
-        """Read the text in a polygon, whichever way up it is.
+        """Read the text in any one polygon, whichever way up it is."""
+        rails = long_sides(four_sides(np.asarray(polygon, np.float64)), 4 * RAIL_POINTS)
+        word = Words.proposed(rails[None], np.ones(1))
+        line = find_lines(word.rails, word.links, word.directions)
+        return self.read(Mipmap(rgb), line.word_rails[0], line.ways[0])
+
+    def read(self, photo: Mipmap, rails: Points, ways: Floats) -> Reading:
+        """Read the likeliest way, and then each other that could still turn out the best.
 
         Stacked letters need no case of their own: the model reads them lying on their sides.
-        """
-        strip = straighten(rgb, polygon, margin=CROP_MARGIN)
-        run_x, run_y = (strip.rails[:, -1] - strip.rails[:, 0]).sum(axis=0)
-        vertical = abs(run_y) > 2 * abs(run_x)
 
-        best = self.read(strip)
-        if best.confidence < _SURE:
-            opposite = self.read(strip.turned(2))
-            if _beats(opposite, best, 1 if vertical else _UPRIGHT_PRIOR):
-                best = opposite
-        if vertical and len(best.text) <= 1:  # perhaps no vertical word, but a tall "I" or "1"
-            upright = self.read(strip.turned(-1 if run_y > 0 else 1))
-            if upright.confidence >= _SURE or not _beats(best, upright, _UPRIGHT_PRIOR):
-                best = upright
+        Args:
+            ways: (4,) probabilities that the text reads along its rails, or so many quarter turns
+                clockwise from them.
+        """
+        ways = np.maximum(ways, (_LEAST_CHANCE, 0, _LEAST_CHANCE, 0))
+
+        def merit(reading: Reading) -> float:
+            return ways[reading.turns] / (1 - reading.confidence + _LEAST_DOUBT) ** 2
+
+        likeliest, *others = np.argsort(-ways, kind="stable").tolist()
+        best = self._read(photo, rails, likeliest, _SQUEEZE)
+        for turns in others:
+            if ways[turns] / _LEAST_DOUBT**2 > merit(best):
+                best = max(best, self._read(photo, rails, turns, _SQUEEZE), key=merit)
+        if best.confidence < _CLEAR:
+            best = max(best, self._read(photo, rails, best.turns, 1), key=merit)
         return best
 
-    def read(self, strip: Strip) -> Reading:
-        """Read a strip as it lies, from left to right."""
-        height, width = strip.image.shape[:2]
-        size = (min(max(round(_HEIGHT * width / height), 1), _WIDEST), _HEIGHT)
-        interpolation = cv2.INTER_AREA if height > _HEIGHT else cv2.INTER_LINEAR
-        bgr = cv2.resize(strip.image, size, interpolation=interpolation).transpose(2, 0, 1)[::-1]
-        batch = np.zeros((1, 3, _HEIGHT, max(size[0], _NARROWEST)), np.float32)
-        batch[0, ..., : size[0]] = bgr / 127.5 - 1
+    def _read(self, photo: Mipmap, rails: Points, turns: int, squeeze: float) -> Reading:
+        rails = turned(rails, turns)
+        rails = widened(rails, _END_MARGIN * measure(rails)[1], _SIDE_MARGIN, 2 * rails.shape[1])
+        length, height = measure(rails)
+        width = max(_STEP * round(squeeze * _HEIGHT * length / height / _STEP), _NARROWEST)
+        columns = along(rails, (np.arange(width) + 0.5) / width)  # (2, width, 2)
+        best, sure, spaces = [], [], []
+        for start in range(0, width, _WIDEST):
+            before = min(start, _CONTEXT)
+            window = columns[None, :, start - before : start + _WIDEST + _CONTEXT]
+            steps = self._run(photo.unroll(window, _HEIGHT)[0])
+            steps = steps[before // _STEP : (before + _WIDEST) // _STEP]
+            best.append(steps.argmax(axis=1))
+            sure.append(steps[np.arange(len(steps)), best[-1]])
+            spaces.append(steps[:, -1] * (self._alphabet[-1] == " "))
+        letters = Letters.decode(self._alphabet, *map(np.concatenate, (best, sure, spaces)))
+        return Reading(letters, rails, turns)
 
-        steps = self._session.run(None, {"x": batch})[0][0]  # (steps, alphabet) probabilities
-        best = steps.argmax(axis=1)
-        starts = (best != 0) & (np.diff(best, prepend=0) != 0)  # greedy CTC decoding
-        text = "".join(self._alphabet[index] for index in best[starts]).strip()
-        return Reading(text, float(steps[starts].max(axis=1).mean()) if text else 0.0, strip)
+    def _run(self, strip: Pixels) -> Floats:
+        """(steps, alphabet) probabilities."""
+        bgr = np.ascontiguousarray(strip.transpose(2, 0, 1)[None, ::-1], np.float32)
+        return self._session.run({"x": bgr / 127.5 - 1})[0][0]
 
 
-def _beats(first: Reading, second: Reading, odds: float) -> bool:
-    return odds * (1 - first.confidence) < 1 - second.confidence
+def turned(rails: Points, turns: int) -> Points:
+    """The same outlines, run so many quarter turns clockwise."""
+    rails = quarter_turned(rails) if turns % 2 else rails
+    return half_turned(rails) if turns >= 2 else rails
 
 
-def _model_file() -> Path:
+def _alphabet(model: Path, listed: str | None, size: int) -> list[str]:
+    """What each of a model's ``size`` answers stands for. The first is CTC's blank."""
+    beside = model.with_suffix(".txt")
+    if listed is None and not beside.is_file():
+        raise UserError(f"{model}: doesn't list its characters; save its dictionary as {beside}")
+    lines = (listed or beside.read_text("utf-8-sig", "replace")).replace("\r\n", "\n")
+    letters = lines.removesuffix("\n").split("\n")
+    if size - len(letters) not in (1, 2):  # not all have a space
+        raise UserError(f"{model}: has {size - 2:,} characters, but {len(letters):,} are listed")
+    return ["", *letters, " "][:size]
+
+
+def _default_model() -> Path:
     package = find_spec("rapidocr")
     if package and package.origin and (file := Path(package.origin).parent / _MODEL).is_file():
         return file

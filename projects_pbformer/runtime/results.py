@@ -1,14 +1,16 @@
 """What a detector returns, and its form as a line of JSON."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ..errors import UserError
 from ..geometry import Points, signed_area, valid_outline
 
 
@@ -39,6 +41,8 @@ class Text:
         band: Eq. 3's tuple in 0..1 of that image, or None if the model predicts another shape.
         text: The transcription, once a recogniser has read it.
         characters: Its characters, once they have been searched for.
+        confidence: The mean probability of the transcription's characters, or 0 if it has none.
+        rails: (2, M, 2) points along its top and its bottom, from left to right as it is read.
     """
 
     score: float
@@ -46,6 +50,54 @@ class Text:
     band: NDArray[np.float64] | None = None
     text: str | None = None
     characters: Sequence[Character] | None = None
+    confidence: float | None = None
+    rails: Points = field(default_factory=lambda: np.empty((2, 0, 2)), repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Words that go on into each other, with no wide gap. The rest is as for a :class:`Text`.
+
+    Attributes:
+        score: The mean of its words'.
+        words: In the order in which they are read.
+    """
+
+    score: float
+    polygon: Points
+    words: list[Text]
+    rails: Points = field(repr=False)
+    text: str | None = None
+    confidence: float | None = None
+
+
+class Page(list[Text]):
+    """An image's words in reading order. Each is in exactly one of its lines.
+
+    Attributes:
+        rows: Lines that stand side by side within a column, as an item and its price do.
+        lines: Those of all the rows, in turn.
+    """
+
+    def __init__(self, rows: Iterable[Iterable[Line]] = ()) -> None:
+        self.rows = [list(row) for row in rows]
+        self.lines = [line for row in self.rows for line in row]
+        super().__init__(word for line in self.lines for word in line.words)
+
+    @property
+    def text(self) -> str:
+        """A line of text for each row in which something was legible."""
+        if any(line.text is None for line in self.lines):
+            raise UserError("this page hasn't been read: use TextDetector(read=True)")
+        rows = (" ".join(line.text for line in row if line.text) for row in self.rows)
+        return "\n".join(filter(None, rows))
+
+    def with_words(self, change: Callable[[Text], Text]) -> "Page":
+        """The same lines, with what ``change`` gives for each word."""
+        return Page(
+            (replace(line, words=list(map(change, line.words))) for line in row)
+            for row in self.rows
+        )
 
 
 def json_line(
@@ -59,7 +111,29 @@ def json_line(
     """One photo's result as ``pbformer detect`` prints it: ASCII, without the newline."""
     photo: dict[str, Any] = {"image": image} | ({"page": page} if page else {})
     photo |= {"width": width, "height": height, "orientation": orientation}
-    return json.dumps(photo | {"texts": [_text_record(text) for text in texts]})
+    words = list(texts)
+    photo["texts"] = [_text_record(word) for word in words]
+    if isinstance(texts, Page):
+        indices = {word: index for index, word in enumerate(words)}
+        photo["lines"] = [
+            _line_record(line, [indices[word] for word in line.words], photo["texts"])
+            for line in texts.lines
+        ]
+    return json.dumps(photo)
+
+
+def valid_outlines(rings: Points, tolerances: ArrayLike) -> list[Points]:
+    """``valid_outline`` of each of (N, K, 2) rings, all at once where none needs mending."""
+    shapes, tolerances = shapely.polygons(rings), np.broadcast_to(tolerances, len(rings))
+    sound = shapely.is_valid(shapes)
+    shapes = shapely.orient_polygons(shapely.simplify(np.where(sound, shapes, None), tolerances))
+    points, ends = shapely.get_coordinates(shapes), shapely.get_num_coordinates(shapes).cumsum()
+    return [
+        points[start : end - 1] if end > start else valid_outline(ring, tolerance)
+        for ring, tolerance, (start, end) in zip(
+            rings, tolerances, pairwise([0, *ends.tolist()]), strict=True
+        )
+    ]
 
 
 def rounded_outline(polygon: Points, decimals: int = 2) -> Points:
@@ -83,11 +157,23 @@ def _text_record(text: Text) -> dict[str, Any]:
     }
     if text.band is not None:  # its coefficients cancel each other, so every digit counts
         record["band"] = text.band.tolist()
-    if text.text is not None:
-        record["text"] = text.text
+    record |= _reading_record(text)
     if text.characters is not None:
         record["characters"] = [_character_record(character) for character in text.characters]
     return record
+
+
+def _line_record(line: Line, words: list[int], texts: list[dict[str, Any]]) -> dict[str, Any]:
+    alone = line.polygon is line.words[0].polygon
+    polygon = texts[words[0]]["polygon"] if alone else rounded_outline(line.polygon).tolist()
+    record = {"polygon": polygon, "score": round(float(line.score), 4), "words": words}
+    return record | _reading_record(line)
+
+
+def _reading_record(read: Text | Line) -> dict[str, Any]:
+    confidence = None if read.confidence is None else round(read.confidence, 4)
+    record = {"text": read.text, "confidence": confidence}
+    return {key: value for key, value in record.items() if value is not None}
 
 
 def _character_record(character: Character) -> dict[str, Any]:

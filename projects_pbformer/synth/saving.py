@@ -1,6 +1,7 @@
 """A rendered picture as a JPEG file, with a LabelMe file beside it."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ def save_sample(sample: Sample, folder: Path, name: str) -> None:
     document = {
         "version": "5.0.0",
         "flags": {},
-        "shapes": [_shape(text) for text in sample.texts],
+        "shapes": [_shape(*pair) for pair in zip(sample.texts, _groups(sample), strict=True)],
         "imagePath": f"{name}.jpg",
         "imageData": None,
         "imageHeight": height,
@@ -32,12 +33,21 @@ def save_sample(sample: Sample, folder: Path, name: str) -> None:
         file.write(json.dumps(document, ensure_ascii=False))
 
 
-def _shape(text: Text) -> dict[str, Any]:
+def _groups(sample: Sample) -> Iterator[int | None]:
+    """The line that each text is in. Texts come line by line, and a line has all their letters."""
+    owners = [index for index, line in enumerate(sample.lines) for _ in line.letters]
+    start = 0
+    for text in sample.texts:
+        yield owners[start] if owners else None
+        start += len(text.letters)
+
+
+def _shape(text: Text, line: int | None) -> dict[str, Any]:
     characters = zip(text.letters, text.boxes.round(2).tolist(), strict=True)
     return {
         "label": text.text,
         "points": text.polygon.round(2).tolist(),
-        "group_id": None,
+        "group_id": line,
         "shape_type": "polygon",
         "flags": {},
         "characters": [{"label": label, "points": points} for label, points in characters],

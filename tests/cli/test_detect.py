@@ -14,8 +14,14 @@ from projects_pbformer import detector
 from projects_pbformer.geometry import iou
 from projects_pbformer.images import read_photo
 from projects_pbformer.labels import Frame, read_labels
-from projects_pbformer.runtime.results import Character, Text
+from projects_pbformer.runtime.mipmap import Mipmap
+from projects_pbformer.runtime.network_io import Settings
+from projects_pbformer.runtime.pipeline import Pipeline
+from projects_pbformer.runtime.recogniser import Recogniser
+from projects_pbformer.runtime.results import Character
+from projects_pbformer.runtime.words import Words
 from tests.documents import pdf, write_pages
+from tests.layout.pages import rails_of
 from tests.runtime.shapes import box
 
 WORD = box(20, 10, 80, 20)
@@ -24,11 +30,15 @@ WORD = box(20, 10, 80, 20)
 class DarkPixels:
     """Stands in for the network: all that is dark is one text."""
 
+    def __init__(self, *given):
+        self.recogniser = Recogniser(1, given[6]) if any(given[5:]) else None
+
     def detect_rgb(self, rgb):
         ys, xs = np.nonzero(rgb.max(axis=2) < 100)
-        if not len(xs):
-            return []
-        return [Text(0.9, box(xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1))]
+        boxes = [box(xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1)] if len(xs) else []
+        words = Words.proposed(rails_of(boxes), np.array([0.9])) if boxes else Words.join([])
+        network = SimpleNamespace(settings=Settings(0.5, 0, 640, False, None))
+        return Pipeline(network, 0.5, recogniser=self.recogniser).page(Mipmap(rgb), words)
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +46,7 @@ def opened(monkeypatch, tmp_path):
     """Runs in an empty folder, with the stand-in. Holds the arguments it was opened with."""
     calls = []
     monkeypatch.setattr(
-        detector, "TextDetector", lambda *given: calls.append(given) or DarkPixels()
+        detector, "TextDetector", lambda *given: calls.append(given) or DarkPixels(*given)
     )
     monkeypatch.chdir(tmp_path)
     return calls
@@ -65,9 +75,10 @@ def test_a_line_is_in_the_viewed_frame_and_nothing_is_written(pbformer, opened):
     photo("a.jpg", orientation=6)
     outcome = pbformer("detect", "a.jpg", "--threshold", 0.3, "--size", 960, "--device", "cpu")
     header = {"image": "a.jpg", "width": 120, "height": 60, "orientation": 6}
-    assert lines(outcome) == [header | {"texts": [{"score": 0.9, "polygon": WORD.tolist()}]}]
+    word = {"score": 0.9, "polygon": WORD.tolist()}
+    assert lines(outcome) == [header | {"texts": [word], "lines": [word | {"words": [0]}]}]
     assert (outcome.status, outcome.err, files(".")) == (0, "", ["a.jpg"])
-    assert opened == [("mobile", 0.3, 960, "cpu")]
+    assert opened == [("mobile", 0.3, 960, "cpu", "normal", False, None)]
 
 
 def test_bad_inputs_get_a_line_each_and_the_rest_go_on(pbformer):
@@ -150,7 +161,7 @@ def test_labelme_files_read_back_onto_a_rotated_photo(pbformer):
     assert (labels.defects, blank.labels) == ([], [])
     assert (rotated.frame, rotated.size) == (Frame.VIEWED, (120, 60))
     assert rotated.path.samefile("in/a.jpg")
-    assert iou(rotated.labels[0].polygon, WORD) == 1
+    assert (iou(rotated.labels[0].polygon, WORD), rotated.labels[0].group) == (1, 0)
 
 
 def test_labelme_files_are_never_replaced(pbformer):
@@ -313,6 +324,26 @@ def test_reading_turns_the_crop_upright(pbformer):
     assert [line["texts"][0]["text"] for line in lines(outcome)] == ["Harbour"] * 2
     a, b = (read_photo(f"pbformer-output/crops/{name}.png_000.png").rgb for name in "ab")
     assert np.abs(a.astype(int) - b).mean() < 2
+
+
+def test_read_prints_text_and_ends_each_page_with_a_form_feed(pbformer):
+    pytest.importorskip("rapidocr")
+    pages = [Image.new("RGB", (240, 80), "white") for _ in range(3)]
+    for page, text in zip(pages[::2], ["Harbour", "12.50"], strict=True):
+        ImageDraw.Draw(page).text((20, 10), text, "black", ImageFont.load_default(44))
+    write_pages("scan.tif", pages)
+    outcome = pbformer("read", "gone.png", "scan.tif")
+    assert outcome.out == "Harbour\n\f\f12.50\n\f"
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+
+
+@pytest.mark.parametrize("command", ["read", "detect"])
+@pytest.mark.parametrize(("file", "cause"), [("gone.onnx", "no such file"), ("a.jpg", "not the")])
+def test_a_wrong_recogniser_gets_one_line(pbformer, command, file, cause):
+    photo("a.jpg")
+    outcome = pbformer(command, "a.jpg", "--recogniser", file)
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert outcome.err.startswith(f"error: {file}: {cause}")
 
 
 def test_reading_without_the_extra_says_what_to_install(pbformer, monkeypatch):

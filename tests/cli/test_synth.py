@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -24,6 +25,9 @@ def test_the_output_folder_reads_back_as_what_was_rendered(pbformer, tmp_path):
             assert label.text == text.text == "".join(c["label"] for c in shape["characters"])
             assert np.allclose(label.polygon, text.polygon, atol=0.01)
             assert np.allclose([c["points"] for c in shape["characters"]], text.boxes, atol=0.01)
+        groups = groupby(image.labels, lambda label: label.group)
+        lines = [(group, " ".join(word.text for word in words)) for group, words in groups]
+        assert lines == list(enumerate(line.text for line in sample.lines))
 
 
 def test_own_fonts_words_and_backgrounds(pbformer, tmp_path):

@@ -1,7 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 import torch
+from detectron2.data import Metadata
 from detectron2.structures import Instances
+from detectron2.utils.video_visualizer import VideoVisualizer
 from detectron2.utils.visualizer import ColorMode, Visualizer
 
 from projects_pbformer.modeling.instances import from_instances, to_instances
@@ -36,3 +40,20 @@ def test_instances_filter_and_join(count):
     assert np.asarray(joined.pred_masks).shape == (len(kept) + count,)
     for text in from_instances(joined):
         assert text.polygon[0, 0] == 10 + 100 * text.band[0]
+
+
+@pytest.mark.parametrize("metadata", [None, Metadata(thing_classes=["text"])])
+def test_a_label_says_text_with_or_without_metadata(metadata):
+    instances = instances_of(3).to("cpu")
+    visualizer = Visualizer(np.zeros((100, 400, 3), np.uint8), metadata)
+    picture = visualizer.draw_instance_predictions(instances[instances.scores > 0.75])
+    assert sorted(label.get_text() for label in picture.ax.texts) == ["text 80%", "text 90%"]
+    assert json.dumps(instances.pred_classes.tolist()) == "[0, 0, 0]"
+
+
+@pytest.mark.parametrize("mode", [ColorMode.IMAGE, ColorMode.IMAGE_BW])
+def test_the_stock_video_visualizer_follows_texts_from_frame_to_frame(mode):
+    visualizer, frame = VideoVisualizer(Metadata(), mode), np.full((100, 400, 3), 90, np.uint8)
+    first, second = (visualizer.draw_instance_predictions(frame, instances_of(2)) for _ in range(2))
+    assert (first.get_image()[54, 80] != 90).any() and (first.get_image()[60, 50] == 90).all()
+    assert (first.get_image() == second.get_image()).all()

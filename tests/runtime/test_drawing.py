@@ -1,7 +1,7 @@
 import numpy as np
 
-from projects_pbformer.runtime.drawing import BLUE, GREEN, RED, draw_outlines, draw_texts
-from projects_pbformer.runtime.results import Character, Text
+from projects_pbformer.runtime.drawing import BLUE, GREEN, RED, YELLOW, draw_outlines, draw_texts
+from projects_pbformer.runtime.results import Character, Line, Page, Text
 from tests.runtime.shapes import box
 
 
@@ -33,3 +33,10 @@ def test_root_parts_are_red_and_the_others_blue():
     text = Text(1.0, box(100, 100, 700, 400), characters=[Character("A", 1.0, parts[0], parts)])
     picture = draw_texts(black(1200), [text])
     assert [tuple(picture[300, x]) for x in (100, 200, 500)] == [GREEN, RED, BLUE]
+
+
+def test_a_line_shows_in_the_gap_between_its_words():
+    words = [Text(1.0, box(x, 100, 300, 200)) for x in (100, 500)]
+    page = Page([[Line(1.0, box(100, 100, 700, 200), words, words[0].rails)]])
+    picture = draw_texts(black(1200), page)
+    assert [tuple(picture[100, x]) for x in (200, 450)] == [GREEN, YELLOW]

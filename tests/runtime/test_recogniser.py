@@ -1,8 +1,13 @@
+import multiprocessing
+import os
+import pickle
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from projects_pbformer.runtime.recogniser import Recogniser
+from projects_pbformer import TextDetector, UserError
+from projects_pbformer.runtime.recogniser import Recogniser, _default_model
 from tests.runtime.shapes import arc, box, rotated
 
 pytest.importorskip("rapidocr")
@@ -26,11 +31,11 @@ def sign(*placed):
 
 
 @pytest.mark.parametrize("degrees", [0, 40, 90, 180, 220, 270])
-def test_a_word_is_read_and_cropped_the_right_way_up(read, degrees):
+def test_a_word_is_read_the_right_way_up(read, degrees):
     outline = rotated(box(115, 178, 170, 48), degrees, CENTRE)
     reading = read(sign(("Harbour", CENTRE, degrees)), outline)
     assert reading.text == "Harbour"
-    assert np.linalg.norm(reading.strip.to_photo([0, 0]) - outline[0]) < 6
+    assert np.linalg.norm(reading.rails[0, 0] - outline[0]) < 20
 
 
 def test_an_arch(read):
@@ -46,4 +51,47 @@ def test_stacked_letters(read):
 def test_a_tall_digit_is_no_vertical_word(read):
     reading = read(sign(("1", CENTRE, 0)), box(188, 179, 24, 42))
     assert reading.text == "1"
-    assert np.linalg.norm(reading.strip.to_photo([0, 0]) - (188, 179)) < 4
+    assert np.linalg.norm(reading.rails[0, 0] - (188, 179)) < 16
+
+
+def test_a_detector_that_reads_can_be_pickled():
+    detector = pickle.loads(pickle.dumps(TextDetector(read=True)))
+    assert detector(sign(("Harbour", CENTRE, 0))).text == "Harbour"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_detector_with_threads_reads_in_a_forked_child(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    detector, bgr = TextDetector(read=True), sign(("Harbour", CENTRE, 0))
+    text, context = detector(bgr).text, multiprocessing.get_context("fork")
+    results = context.Queue()
+    child = context.Process(target=lambda: results.put(detector(bgr).text), daemon=True)
+    child.start()
+    try:
+        assert results.get(timeout=30) == text == "Harbour"
+    finally:
+        child.kill()
+
+
+@pytest.mark.parametrize(("value", "threads"), [("3", 3), ("4,2", 4), ("", 0)])
+def test_omp_num_threads_is_honoured(monkeypatch, value, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", value)
+    detector = TextDetector(read=True)
+    for session in (detector.network.session, detector.pipeline.recogniser._session):
+        assert session._session.get_session_options().intra_op_num_threads == threads
+
+
+def test_another_recogniser_may_have_its_dictionary_beside_it(tmp_path):
+    onnx = pytest.importorskip("onnx")
+    model, file = onnx.load(_default_model()), tmp_path / "other.onnx"
+    letters = model.metadata_props.pop().value
+    onnx.save(model, file)
+    with pytest.raises(UserError, match=r"save its dictionary as .*other\.txt"):
+        Recogniser(model=file)
+    file.with_suffix(".txt").write_text("a\nb\n")
+    with pytest.raises(UserError, match="but 2 are listed"):
+        Recogniser(model=file)
+    file.with_suffix(".txt").write_text(letters.replace("H\n", "\u042e\n"), "utf-8")
+    reading = Recogniser(1, file)(sign(("Harbour", CENTRE, 0)), box(115, 178, 170, 48))
+    assert reading.text == "\u042earbour"

@@ -1,0 +1,62 @@
+"""What ``detect`` and ``read`` share: their options, and the walk through their inputs' pages."""
+
+import sys
+from collections.abc import Callable, Iterable
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import UserError
+from ._progress import photo_progress
+
+if TYPE_CHECKING:
+    from ..images import Photo
+    from ..jobs.inputs import Source
+
+Inputs = Annotated[
+    list[Path],
+    Argument(metavar="INPUT...", readable=False, help="Images, PDFs, and folders to search."),
+]
+Model = Annotated[str, Option(help="A shipped model's name, or a model's path.")]
+Threshold = Annotated[float | None, Option(help="The least score to report. Default: the model's.")]
+Size = Annotated[int | None, Option(help="See each image once, at this long side, and never zoom.")]
+Effort = Annotated[str, Option(help="fast, normal or best.")]
+Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N.")]
+RecogniserFile = Annotated[
+    Path | None, Option(help="Read with this PP-OCR recogniser, an ONNX file, for its scripts.")
+]
+
+
+def print_each(
+    inputs: list[Path],
+    result: Callable[["Source", "Photo"], str],
+    summary: Callable[[], Iterable[str]] = tuple,
+) -> None:
+    """Print each page's result. One that can't be read gets a line, and at the end status 1."""
+    from ..jobs.decoding import decode_ahead
+    from ..jobs.inputs import Skipped, find_photos
+
+    failed, skipped = False, Skipped()
+    several = len(list(islice(find_photos(inputs), 2))) > 1
+    with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
+        for pages in decode_ahead(find_photos(inputs, skipped)):
+            for page in pages:
+                if isinstance(page, UserError):
+                    failed = True
+                    tell(f"error: {page}")
+                else:
+                    print(result(*page), end="", flush=True)
+                del page  # or it stays in memory while the next is decoded
+            advance()
+    for line in (*skipped.summary(), *summary()):
+        tell(line)
+    if failed:
+        raise typer.Exit(1)
+
+
+def tell(message: str) -> None:
+    """One line on standard error, even if a file's name holds control characters."""
+    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)

@@ -1,0 +1,60 @@
+"""Which way words read. A short word says little about that, so all of a page has a vote.
+
+Evidence is in log-odds. Shapes: N words.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.rails import Floats
+from .spines import Complex, Spines
+
+UPRIGHT = np.log(4) * (1 + 0.2j)
+"""Before any evidence, text is taken to run rightwards, or downwards if it is nearly vertical."""
+
+_DOUBT = 0.02  # added to each learned probability, since the network is never as sure as it says
+_TALLEST_LETTER = 6.0  # widths; a longer outline can only read along its length
+_LEVEL_VOTES = 2.0  # that a page has for level text, before its words have theirs
+_PAGE_SAY_ON_AXES, _PAGE_SAY_ON_SENSES = 3.0, 5.0  # the most; one long, clear word outweighs it
+_GUESS = 0.1  # the vote for the usual sense, of a word that has no learned direction
+
+
+@dataclass(frozen=True, eq=False)
+class Directions:
+    """
+    Attributes:
+        across: (N,) log-odds that a word reads across its rails, as a tall "1" may.
+        senses: (N,) its own log-odds of reading forwards: along its rails, or else, if it reads
+            across them, from the upper to the lower.
+        page: Projected on a heading, it gives the page's log-odds of reading that way.
+    """
+
+    across: Floats
+    senses: Floats
+    page: Complex
+
+
+def pool_directions(words: Spines, learned: Floats) -> Directions:
+    """``learned`` is (N, 4), for each quarter turn clockwise from the rails, or NaN."""
+    aspects = words.lengths / words.heights
+    weights = (np.maximum(aspects, 1 / aspects) / 2).clip(0.5, 2)
+    unknown = np.isnan(learned[:, 0])
+    ahead, down, back, up = np.where(unknown[:, None], 0.25, learned + _DOUBT).T
+
+    across = np.where(unknown, -2 * np.log(aspects), weights * np.log((down + up) / (ahead + back)))
+    across[aspects > _TALLEST_LETTER] = -20
+    axes = words.headings**2  # the same for both senses, and its negative for the other axis
+    page_axis = _LEVEL_VOTES - (weights * np.tanh(across / 2)) @ axes
+    across -= (axes.conj() * _capped(page_axis, _PAGE_SAY_ON_AXES)).real
+
+    turned = across > 0
+    headings = np.where(turned, 1j * words.headings, words.headings)
+    senses = weights * np.log(np.where(turned, down / up, ahead / back))
+    usual = np.sign((headings.conj() * UPRIGHT).real)
+    votes = np.where(unknown, _GUESS * usual, weights * np.tanh(senses / 2))
+    return Directions(across, senses, _capped(UPRIGHT + votes @ headings, _PAGE_SAY_ON_SENSES))
+
+
+def _capped(vector: Complex, length: float) -> Complex:
+    return vector / max(1, np.abs(vector) / length)

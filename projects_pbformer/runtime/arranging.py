@@ -1,0 +1,41 @@
+"""A page's texts as its lines and rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry import Points
+from ..geometry.rails import Floats, measure, to_rings
+from ..layout import find_lines, rows_in_order
+from .results import Line, Page, Text, valid_outlines
+
+_OUTLINE_TOLERANCE = 0.02  # heights
+
+
+def lines_of(
+    texts: Sequence[Text], links: Floats, directions: Floats, photo_size: tuple[int, int]
+) -> tuple[list[Line], Floats]:
+    """Lines of N >= 1 texts, and their ``ways``: see :mod:`projects_pbformer.layout.lines`."""
+    found = find_lines(np.array([text.rails for text in texts]), links, directions)
+    texts = [replace(t, rails=rails) for t, rails in zip(texts, found.word_rails, strict=True)]
+    outlines = _outlines(found.rails[[len(line) > 1 for line in found.words]], photo_size)[::-1]
+    lines = []
+    for indices, rails in zip(found.words, found.rails, strict=True):
+        words = [texts[index] for index in indices]
+        outline = outlines.pop() if len(words) > 1 else ()
+        polygon = np.asarray(outline if len(outline) else words[0].polygon)
+        lines.append(Line(sum(word.score for word in words) / len(words), polygon, words, rails))
+    return lines, found.ways
+
+
+def page_of(lines: Sequence[Line], right_to_left: bool = False) -> Page:
+    rows = rows_in_order(np.array([line.rails for line in lines]), right_to_left) if lines else []
+    return Page([lines[index] for index in row] for row in rows)
+
+
+def _outlines(rails: Points, photo_size: tuple[int, int]) -> list[Points]:
+    if not len(rails):
+        return []
+    rings = to_rings(rails).clip(0, photo_size)
+    return valid_outlines(rings, _OUTLINE_TOLERANCE * measure(rails)[1])

@@ -1,0 +1,62 @@
+"""Giving each word its part of its line's letters."""
+
+import unicodedata
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..geometry.rails import Floats
+from .letters import SPACE, Letters
+
+_SLACK = 0.8  # heights, by which a space may miss the gap between two outlines
+_FAINT_SPACE = 0.002  # where two outlines meet, a space this likely is one
+_WIDE_GAP = 0.5  # heights between outlines, which need no space to part them
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI", "LAO", "KHMER")
+
+
+def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, Letters]]:
+    """Runs of words, each with its letters. Every word and every letter is in one.
+
+    A run has several words only if their outlines cut an amount, a date or the like in pieces.
+
+    Args:
+        spans: (N, 2), where each word starts and ends, in 0..1 of the strip.
+        height: The text's, in the same unit.
+    """
+    places, spaces = letters.places, letters.spaces.copy()
+    between = (places[:-1] + places[1:]) / 2  # entry k lies before letter k + 1
+    cuts = [(0, 0)]  # the word and the letter at which each run starts
+    for word, (end, start) in enumerate(zip(spans[:-1, 1], spans[1:, 0], strict=True), 1):
+        middle, earliest = (end + start) / 2, cuts[-1][1]
+        cut = max(int(np.searchsorted(places, middle)), earliest)
+        if earliest < cut < len(letters):
+            near = np.abs(between - middle) < abs(start - end) / 2 + _SLACK * height
+            near &= between < spans[word].mean()
+            near[cut - 1], near[:earliest] = True, False
+            likeliest = int((near * spaces[1:]).argmax()) + 1
+            if spaces[cut] < SPACE and spaces[likeliest] > _FAINT_SPACE and near[likeliest - 1]:
+                cut = likeliest
+            pair = letters.labels[cut - 1][-1], letters.labels[cut][0]
+            if not any(map(_is_unspaced, pair)):
+                if spaces[cut] < SPACE and _is_one_token(pair, spaces[cut], (start - end) / height):
+                    continue
+                spaces[cut] = 1
+        cuts.append((word, cut))
+    cuts.append((len(spans), len(letters)))
+    letters = replace(letters, spaces=spaces)
+    return [(slice(a, b), letters[i:j]) for (a, i), (b, j) in pairwise(cuts)]
+
+
+def _is_one_token(pair: tuple[str, str], space: float, gap: float) -> bool:
+    """Whether two outlines' nearest letters belong together, where no space was read.
+
+    The recogniser often drops the space between two words of a sign, but seldom beside a number.
+    """
+    if all(map(str.isalpha, pair)):
+        return space < _FAINT_SPACE and gap < _WIDE_GAP / 4
+    return gap < _WIDE_GAP or not all(map(str.isalnum, pair))
+
+
+def _is_unspaced(letter: str) -> bool:
+    return unicodedata.name(letter, "").startswith(_UNSPACED)

@@ -1,0 +1,106 @@
+"""From words to a page's text, with the real recogniser and the true outlines of drawn words."""
+
+import json
+import pickle
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from projects_pbformer import UserError
+from projects_pbformer.geometry import iou
+from projects_pbformer.runtime.letters import Letters
+from projects_pbformer.runtime.mipmap import Mipmap
+from projects_pbformer.runtime.network_io import Settings
+from projects_pbformer.runtime.pipeline import Pipeline
+from projects_pbformer.runtime.recogniser import Reading, Recogniser
+from projects_pbformer.runtime.results import json_line
+from projects_pbformer.runtime.words import Words
+from tests.layout.pages import rails_of
+from tests.runtime.shapes import box, rotated
+
+pytest.importorskip("rapidocr")
+FONT = ImageFont.load_default(22)
+SIDE = 400
+NETWORK = SimpleNamespace(settings=Settings(0.5, 0, 640, False, 2))
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return Recogniser(threads=1)
+
+
+def sheet(*placed, width=SIDE):
+    """Each is x, y and a text, whose words end at a space or at a "|", which isn't drawn."""
+    image, boxes = Image.new("RGB", (width, SIDE), "white"), []
+    for x, y, text in placed:
+        ImageDraw.Draw(image).text((x, y), text.replace("|", ""), "black", FONT)
+        for piece in text.replace(" ", " |").split("|"):
+            boxes.append(box(x - 1, y + 3, FONT.getlength(piece.strip()) + 2, 23))
+            x += FONT.getlength(piece)
+    return image, boxes
+
+
+def page_of(image, boxes, recogniser):
+    words = Words.proposed(rails_of(boxes), np.full(len(boxes), 0.9))
+    return Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), words)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_a_receipt_is_read_by_rows_whichever_way_up_with_no_learned_direction(recogniser, degrees):
+    rows = [("Black coffee", "12.|50"), ("Harbour ticket", "1,043.|43"), ("Table number", "6")]
+    cells = [
+        (x, 30 * n + 90, row[i]) for n, row in enumerate(rows) for i, x in enumerate((20, 280))
+    ]
+    image, boxes = sheet(*cells)
+    boxes = [rotated(outline, degrees, (SIDE / 2, SIDE / 2)) for outline in boxes]
+    page = page_of(image.rotate(-degrees), boxes, recogniser)
+    assert page.text == "Black coffee 12.50\nHarbour ticket 1,043.43\nTable number 6"
+    assert [word.text for word in page] == page.text.split()
+    assert min(x.confidence for x in (*page, *page.lines)) > 0.8
+    assert iou(page[1].polygon, boxes[1]) > 0.95
+    assert iou(page[2].polygon, page.lines[1].polygon) > 0.95
+
+
+def test_a_line_too_long_for_one_window_has_each_letter_once(recogniser):
+    text = " ".join(f"parcel {n * 7919}" for n in range(1, 17))
+    image, _ = sheet((10, 10, text), width=2400)
+    (line,) = page_of(image, [box(9, 13, FONT.getlength(text) + 2, 23)], recogniser).lines
+    assert line.text == line.words[0].text == text
+
+
+def test_what_is_no_text_gets_none(recogniser):
+    image, boxes = sheet((20, 20, "Harbour"))
+    noise = np.random.default_rng(0).integers(0, 2, (8, 40), np.uint8) * 255
+    image.paste(Image.fromarray(noise).resize((120, 24)), (20, 100))
+    page = page_of(image, [*boxes, box(20, 100, 120, 24)], recogniser)
+    assert (page.text, page[1].text, page.lines[1].confidence) == ("Harbour", "", 0)
+
+
+def test_a_right_to_left_row_is_in_logical_order():
+    def read(photo, rails, ways):
+        """As a Hebrew recogniser would: from left to right."""
+        seen = "םלוע םולש" if rails[0, 0, 0] > 100 else "12.50"
+        alphabet = ["", *sorted(set(seen) - {" "}), " "]
+        best = np.array([alphabet.index(letter) for letter in seen])
+        spaces = 1.0 * (best == len(alphabet) - 1)
+        return Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails, 0)
+
+    boxes = [box(0, 0, 60, 20), box(200, 0, 60, 20), box(268, 0, 60, 20)]
+    page = page_of(sheet()[0], boxes, SimpleNamespace(read=read))
+    assert page.text == "שלום עולם 12.50"
+    assert [word.text for word in page] == page.text.split()
+    assert [round(word.polygon[:, 0].min()) for word in page] == [268, 200, 0]
+
+
+def test_a_page_is_a_list_that_pickles_and_prints_its_lines(recogniser):
+    image, boxes = sheet((20, 20, "Black coffee"), (280, 20, "3.50"))
+    page = pickle.loads(pickle.dumps(page_of(image, boxes, recogniser)))
+    assert page == [word for line in page.lines for word in line.words]
+    record = json.loads(json_line("a.png", SIDE, SIDE, 1, page))
+    lines = [(line["words"], line["text"]) for line in record["lines"]]
+    assert lines == [([0, 1], "Black coffee"), ([2], "3.50")]
+    assert all(0.8 < x["confidence"] <= 1 for x in record["lines"] + record["texts"])
+    with pytest.raises(UserError, match="read=True"):
+        _ = page_of(image, boxes, None).text
