@@ -12,12 +12,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from common import megabytes
@@ -68,7 +69,7 @@ def theirs(args: argparse.Namespace) -> Callable[[Path], Result]:
     ocr = RapidOCR(params={"Global.log_level": "critical"} | threads)
 
     def read(file: Path) -> Result:
-        found = ocr(str(file))
+        found: Any = ocr(str(file))
         if not getattr(found, "txts", None):
             return Result([], [], "")
         lines = [Label(b.astype(float), t) for b, t in zip(found.boxes, found.txts, strict=True)]
@@ -83,7 +84,7 @@ def run(name: str, files: Sequence[Path], args: argparse.Namespace) -> tuple[lis
     read(Path(__file__).parents[1] / "docs/images/sample.jpg")  # RapidOCR loads its models now
     for file in files:
         start = time.perf_counter()
-        results.append(Result(**vars(read(file)) | {"seconds": time.perf_counter() - start}))
+        results.append(replace(read(file), seconds=time.perf_counter() - start))
     return results, megabytes(resource.getrusage(resource.RUSAGE_SELF))
 
 

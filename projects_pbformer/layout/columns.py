@@ -9,9 +9,10 @@ import numpy as np
 from ..geometry.rails import Floats
 from .spines import Indices
 
-_LONG = 10.0  # heights, or some 20 letters: a column of prose is at least this wide
+LONG = 10.0  # heights, or some 20 letters: a column of prose is at least this wide
 _FEWEST = 3  # full lines in a column
 _RAGGED = 0.25  # the share by which full lines differ from their column's width
+_SLACK = 0.6  # heights, by which an outline may miss its column's edge
 _GUTTERS_TRIED = 12
 
 
@@ -36,7 +37,7 @@ class Boxes:
 
     @property
     def long(self) -> np.ndarray:
-        return self.right - self.left > _LONG * self.height
+        return self.right - self.left > LONG * self.height
 
 
 def blocks(lines: Boxes) -> Iterator[Boxes]:
@@ -44,42 +45,44 @@ def blocks(lines: Boxes) -> Iterator[Boxes]:
     waiting = [lines]
     while waiting:
         part = waiting.pop()
-        if pieces := next(filter(None, (_cut(part, x) for x in _gutters(part))), None):
+        # A hanging indent can pass for a gutter, but only for a few lines at a time.
+        cuts = (_cut(part, x) for x in _gutters(part))
+        tallest, pieces = max(cuts, key=lambda cut: cut[0], default=(0, []))
+        if tallest:
             waiting += reversed(pieces)
         else:
             yield part
 
 
 def _gutters(lines: Boxes) -> list[float]:
-    """Places just before where several long lines start, the likeliest first."""
+    """Places where several long lines start, the likeliest first."""
     long = lines.long
     if long.sum() < 2 * _FEWEST:
         return []
-    starts, height = np.sort(lines.left[long]), np.median(lines.height[long])
-    aligned = np.searchsorted(starts, starts + height) - np.arange(len(starts))
+    starts, slack = np.sort(lines.left[long]), _SLACK * np.median(lines.height[long])
+    aligned = np.searchsorted(starts, starts + slack) - np.arange(len(starts))
     gutters: list[float] = []
     while len(gutters) < _GUTTERS_TRIED and aligned.max() >= _FEWEST:
-        start = starts[aligned.argmax()]
-        gutters.append(start - height / 2)
-        aligned[np.abs(starts - start) < height] = 0
+        gutters.append(starts[aligned.argmax()])
+        aligned[np.abs(starts - gutters[-1]) < slack] = 0
     return gutters
 
 
-def _cut(lines: Boxes, x: float) -> list[Boxes]:
-    """The pieces that a gutter at ``x`` makes, or none if it parts no prose from prose.
+def _cut(lines: Boxes, x: float) -> tuple[int, list[Boxes]]:
+    """The most lines of prose that a gutter at ``x`` runs between, and the pieces that it makes.
 
     Lines that cross it, such as a title, divide the page into sections, which are judged apart.
     """
-    crossing = np.flatnonzero((lines.left < x) & (lines.right > x))
+    crossing = np.flatnonzero((lines.left < x - _SLACK * lines.height) & (lines.right > x))
     starts, ends = np.append(0, crossing + 1), np.append(crossing, len(lines.index))
-    pieces, done = [], 0
+    pieces, done, tallest = [], 0, 0
     for start, end in np.stack([starts, ends], axis=1)[ends - starts >= 2 * _FEWEST].tolist():
         section = lines[start:end]
-        left, right = section[section.left < x], section[section.left >= x]
+        left, right = section[section.right <= x], section[section.right > x]
         if _is_prose(left) and _is_prose(right):
             pieces += [lines[done:start], left, right]
-            done = end
-    return [*pieces, lines[done:]] if pieces else []
+            done, tallest = end, max(tallest, end - start)
+    return tallest, [*pieces, lines[done:]]
 
 
 def _is_prose(lines: Boxes) -> bool:

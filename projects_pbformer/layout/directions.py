@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.rails import Floats
-from .spines import Complex, Spines
+from .spines import Complex, Spines, unit
 
 UPRIGHT = np.log(4) * (1 + 0.2j)
 """Before any evidence, text is taken to run rightwards, or downwards if it is nearly vertical."""
 
 _DOUBT = 0.02  # added to each learned probability, since the network is never as sure as it says
 _TALLEST_LETTER = 6.0  # widths; a longer outline can only read along its length
+_USUAL_LETTER, _SHAPE_SAY = 2.0, 4.0  # widths, beyond which a shape hints at a word; log-odds
 _LEVEL_VOTES = 2.0  # that a page has for level text, before its words have theirs
 _PAGE_SAY_ON_AXES, _PAGE_SAY_ON_SENSES = 3.0, 5.0  # the most; one long, clear word outweighs it
 _GUESS = 0.1  # the vote for the usual sense, of a word that has no learned direction
@@ -42,19 +43,18 @@ def pool_directions(words: Spines, learned: Floats) -> Directions:
     unknown = np.isnan(learned[:, 0])
     ahead, down, back, up = np.where(unknown[:, None], 0.25, learned + _DOUBT).T
 
-    across = np.where(unknown, -2 * np.log(aspects), weights * np.log((down + up) / (ahead + back)))
+    by_shape = -_SHAPE_SAY * np.log(aspects / _USUAL_LETTER).clip(0)
+    across = np.where(unknown, by_shape, weights * np.log((down + up) / (ahead + back)))
     across[aspects > _TALLEST_LETTER] = -20
     axes = words.headings**2  # the same for both senses, and its negative for the other axis
     page_axis = _LEVEL_VOTES - (weights * np.tanh(across / 2)) @ axes
-    across -= (axes.conj() * _capped(page_axis, _PAGE_SAY_ON_AXES)).real
+    # Cubed, the page says little of a word that is neither along it nor square to it.
+    across -= min(abs(page_axis), _PAGE_SAY_ON_AXES) * (axes.conj() * unit(page_axis)).real ** 3
 
     turned = across > 0
     headings = np.where(turned, 1j * words.headings, words.headings)
     senses = weights * np.log(np.where(turned, down / up, ahead / back))
     usual = np.sign((headings.conj() * UPRIGHT).real)
     votes = np.where(unknown, _GUESS * usual, weights * np.tanh(senses / 2))
-    return Directions(across, senses, _capped(UPRIGHT + votes @ headings, _PAGE_SAY_ON_SENSES))
-
-
-def _capped(vector: Complex, length: float) -> Complex:
-    return vector / max(1, np.abs(vector) / length)
+    page = UPRIGHT + votes @ headings
+    return Directions(across, senses, page * min(1, _PAGE_SAY_ON_SENSES / (abs(page) + 1e-9)))

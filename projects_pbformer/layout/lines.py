@@ -11,6 +11,7 @@ import numpy as np
 from ..geometry import Points
 from ..geometry.rails import Floats, half_turned, quarter_turned, where
 from .directions import pool_directions
+from .gutters import parted_at_gutters
 from .links import chains
 from .outlines import line_rails
 from .spines import Spines
@@ -26,12 +27,18 @@ class Lines:
         word_rails: (N, 2, M, 2).
         ways: (L, 4) probabilities that a line does read along its rails, or a quarter, a half or
             three quarters of a turn clockwise from them. The first is the greatest.
+        links: (L, 2), those of each line's first and last ends. A high one tells of a missed word.
     """
 
     words: list[list[int]]
     rails: Points
     word_rails: Points
     ways: Floats
+    links: Floats
+
+    def only(self, kept: list[int]) -> "Lines":
+        words = [self.words[index] for index in kept]
+        return Lines(words, self.rails[kept], self.word_rails, self.ways[kept], self.links[kept])
 
 
 def find_lines(rails: Points, links: Floats, directions: Floats) -> Lines:
@@ -50,7 +57,7 @@ def find_lines(rails: Points, links: Floats, directions: Floats) -> Lines:
         links = np.where(turned[:, None], np.nan, links)  # they were about its other two sides
         words = Spines.of(rails)
 
-    entries = chains(words, links, pooled.senses)
+    entries = parted_at_gutters(chains(words, links, pooled.senses), words, rails)
     counts = np.array([len(line) for line in entries])
     bounds = [0, *accumulate(map(len, entries))]
     starts = bounds[:-1]
@@ -72,4 +79,6 @@ def find_lines(rails: Points, links: Floats, directions: Floats) -> Lines:
     sideways = np.where(counts == 1, np.exp(-np.abs(pooled.across[order[starts]])), 0) / 2
     ways = np.stack([np.ones(len(counts)), sideways, np.exp(-np.abs(senses)), sideways], axis=1)
     outlines = line_rails(rails[list(chain(*members))], counts)
-    return Lines(members, outlines, rails, ways / ways.sum(axis=1, keepdims=True))
+    links = np.where(flipped[:, None], links[:, ::-1], links)
+    outer = links[[(line[0], line[-1]) for line in members], (0, 1)]
+    return Lines(members, outlines, rails, ways / ways.sum(axis=1, keepdims=True), outer)

@@ -15,7 +15,7 @@ from .spines import Indices, Spines, as_points, unit
 _REACH = 3.0  # heights: no wider gap is within a line, whatever its links say
 _USUAL_GAP = 1.0  # heights: by geometry alone, a wider gap ends a line
 _GAP_SAY = 4.0  # log-odds for each height of gap
-_LINK_SAY, _LINK_DOUBT = 1.0, 0.02
+_LINK_DOUBTS = 0.02, 0.001  # a sure link bridges a missed word, but no link parts close words
 # Each of these costs one unit of log-odds, and twice as much costs four.
 _STEP, _SIZE_RATIO, _BEND = 0.25, 1.7, np.radians(35)
 
@@ -63,18 +63,18 @@ def _joints(words: Spines, links: Floats, senses: Floats) -> Indices:
         + (np.log(heights[a] / heights[b]) / np.log(_SIZE_RATIO)) ** 2
         + (np.angle(-outwards[a] / outwards[b]) / _BEND) ** 2
     )
-    learned = np.log((links + _LINK_DOUBT) / (1 - links + _LINK_DOUBT)).ravel()
+    learned = np.log((links + _LINK_DOUBTS[0]) / (1 - links + _LINK_DOUBTS[1])).ravel()
     learned[np.isnan(learned)] = 0
     # Two words that read towards each other, as a seal's arch and smile do, are two lines.
     leaving = (senses[:, None] * (-1, 1)).ravel()
     clashes = np.minimum(np.abs(leaving[a]), np.abs(leaving[b])) * (leaving[a] * leaving[b] > 0)
     odds = (
         _GAP_SAY * (_USUAL_GAP - gaps.clip(0))
-        + _LINK_SAY * (learned[a] + learned[b]) / 2
+        + (learned[a] + learned[b]) / 2
         - misfits
         - clashes / 4
     )
     passes = -gaps * heights[a] < np.minimum(lengths[a], lengths[b])  # or one lies in the other
-    likely = np.flatnonzero((odds > 0) & passes & (gaps > -_REACH / 2))
+    likely = np.flatnonzero((odds > 0) & passes)
     likely = likely[(_GAP_SAY * np.abs(gaps) + misfits)[likely].argsort(kind="stable")]
     return np.stack([a[likely], b[likely]], axis=1)

@@ -45,15 +45,15 @@ def _bands(rails: Points, counts: Indices) -> tuple[Complex, NDArray[np.bool_]]:
     centres, halves = (first + last) / 2, (last - first) / 2 + 1e-6
     # In each line's frame, it runs from -1 to 1.
     local = (as_complex(rails) - centres[line, None, None]) / halves[line, None, None]  # (N, 2, M)
-    x = local.real.reshape(len(rails), -1)
-    powers = np.stack([np.ones_like(x), x, x * x], axis=1)  # (N, 3, 2M)
-    shares = words.lengths / np.add.reduceat(words.lengths, starts)[line] / x.shape[1]
-    weighted, y = powers * shares[:, None, None], local.imag.reshape(len(rails), -1, 1)
+    spines = local.mean(axis=1)
+    powers = spines.real[..., None] ** np.arange(3)  # (N, M, 3)
+    shares = words.lengths / np.add.reduceat(words.lengths, starts)[line] / spines.shape[1]
+    weighted = powers.swapaxes(1, 2) * shares[:, None, None]
     parabolas = np.linalg.solve(
-        np.add.reduceat(weighted @ powers.swapaxes(1, 2), starts) + _STIFFNESS,
-        np.add.reduceat(weighted @ y, starts),
+        np.add.reduceat(weighted @ powers, starts) + _STIFFNESS,
+        np.add.reduceat(weighted @ spines.imag[..., None], starts),
     )  # (L, 3, 1)
-    offsets = (y - powers.swapaxes(1, 2) @ parabolas[line]).reshape(local.shape)
+    offsets = local.imag - (powers @ parabolas[line]).swapaxes(1, 2)
     sides = offsets.mean(axis=2)  # (N, 2): how far each word's top and bottom lie from the middle
     top, bottom = np.minimum.reduceat(sides[:, 0], starts), np.maximum.reduceat(sides[:, 1], starts)
 

@@ -1,7 +1,7 @@
 """What a recogniser saw along one strip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -50,10 +50,14 @@ class Letters:
     def __getitem__(self, part: slice) -> Self:
         return type(self)(*(values[part] for values in vars(self).values()))
 
+    def between(self, start: float, end: float) -> Self:
+        """Those in a stretch of the strip, with their places in 0..1 of that."""
+        part = self[slice(*np.searchsorted(self.places, (start, end)))]
+        return replace(part, places=(part.places - start) / (end - start))
+
     @property
     def confidence(self) -> float:
-        """Their mean probability, or 0 if there are none."""
-        return float(self.probabilities.mean()) if self.labels else 0.0
+        return confidence_of([self])
 
     @property
     def seen(self) -> str:
@@ -64,3 +68,8 @@ class Letters:
     @property
     def text(self) -> str:
         return logical_text(self.seen, is_right_to_left(self.seen))
+
+
+def confidence_of(parts: Sequence[Letters]) -> float:
+    """The mean probability of all their letters, or 0 if there are none."""
+    return float(sum(part.probabilities.sum() for part in parts)) / max(sum(map(len, parts)), 1)

@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry.rails import Floats
 from ..images import Pixels
 from . import pages
-from .arranging import lines_of, page_of
+from .arranging import lines_of, page_of, without_faint_words
 from .effort import EFFORTS, Effort
 from .mipmap import Mipmap
 from .network_io import Network, fitting_scale, texts_along
@@ -23,6 +23,7 @@ from .views import whole
 from .words import Overlaps, Words, without_rivals
 
 _MOST_SHARED = 0.45  # of the smaller of two outlines; beyond it they claim the same letters
+_FAINT = 0.5  # of the threshold: a word that scores this much can be part of another's line
 
 
 @dataclass(frozen=True)
@@ -43,27 +44,27 @@ class Pipeline:
     def __call__(self, rgb: Pixels) -> Page:
         settings, photo = self.network.settings, Mipmap(rgb)
         if settings.zooms or settings.looks_again:
-            return self.page(photo, self._words(photo))
+            return self.page(photo, self._words(photo, _FAINT * self.threshold))
         texts = pages.run_whole(self.network, rgb, self.threshold, self.size)
         return self._arranged(photo, texts, *(np.full((len(texts), n), np.nan) for n in (2, 4)))
 
     def page(self, photo: Mipmap, words: Words) -> Page:
-        """The steps after :meth:`words`."""
+        """The steps after :meth:`words`. Those under the threshold only complete lines."""
         texts = texts_along(words.scores, words.rails, photo.size, self.network.settings.band_order)
         kept = [index for index, text in enumerate(texts) if len(text.polygon)]
         texts = [texts[index] for index in kept]
         return self._arranged(photo, texts, words.links[kept], words.directions[kept])
 
     def words(self, rgb: Pixels) -> Words:
-        return self._words(Mipmap(rgb))
+        return self._words(Mipmap(rgb), self.threshold)
 
-    def _words(self, photo: Mipmap) -> Words:
+    def _words(self, photo: Mipmap, least_score: float) -> Words:
         words = self.candidates(photo)
         if self.network.settings.looks_again:
             words = look_again(self.network, photo, words, self.effort)
         middles = words.rails.mean(axis=(1, 2))
         inside = ((middles > 0) & (middles < np.array(photo.size))).all(axis=1)
-        words = words[inside & (words.scores >= self.threshold)]
+        words = words[inside & (words.scores >= least_score)]
         overlaps = Overlaps.of(words.rails)
         return without_rivals(words, overlaps.pairs[overlaps.covered > _MOST_SHARED])
 
@@ -78,7 +79,9 @@ class Pipeline:
     def _arranged(
         self, photo: Mipmap, texts: list[Text], links: Floats, directions: Floats
     ) -> Page:
-        if not texts:
+        if not any(text.score >= self.threshold for text in texts):
             return Page()
-        lines, ways = lines_of(texts, links, directions, photo.size)
-        return read_page(self.recogniser, photo, lines, ways) if self.recogniser else page_of(lines)
+        lines, found = lines_of(texts, links, directions, photo.size, self.threshold)
+        reader = self.recogniser
+        page = read_page(reader, photo, lines, found) if reader else page_of(lines)
+        return without_faint_words(page, self.threshold)

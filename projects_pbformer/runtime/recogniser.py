@@ -6,6 +6,7 @@ downloaded.
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from ..geometry.rails import (
 )
 from ..images import Pixels
 from ..layout import find_lines
-from .letters import Letters
+from .letters import Letters, confidence_of
 from .mipmap import Mipmap
 from .sessions import Session
 from .words import RAIL_POINTS, Words
@@ -32,8 +33,9 @@ from .words import RAIL_POINTS, Words
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one answer for each step
 _WIDEST, _CONTEXT = 2400, 96  # a longer strip is read in windows, which see this far past a seam
-_SIDE_MARGIN, _END_MARGIN = 0.08, 0.25  # heights
-_SQUEEZE, _CLEAR = 0.7, 0.97  # a strip is read this narrow, and again in full if it is less clear
+_END_MARGIN = 0.15  # heights; an outline needs none above or below
+_SQUEEZE = 0.6  # a strip is first read this narrow
+_CLEAR, _HOPELESS = 0.6, 0.5  # and again in full if a letter is less clear, unless all are hopeless
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
@@ -85,48 +87,53 @@ class Recogniser:
         rails = long_sides(four_sides(np.asarray(polygon, np.float64)), 4 * RAIL_POINTS)
         word = Words.proposed(rails[None], np.ones(1))
         line = find_lines(word.rails, word.links, word.directions)
-        return self.read(Mipmap(rgb), line.word_rails[0], line.ways[0])
+        return self.read(Mipmap(rgb), line.word_rails, line.ways[0])[0]
 
-    def read(self, photo: Mipmap, rails: Points, ways: Floats) -> Reading:
+    def read(self, photo: Mipmap, rails: Points, ways: Floats) -> list[Reading]:
         """Read the likeliest way, and then each other that could still turn out the best.
 
         Stacked letters need no case of their own: the model reads them lying on their sides.
 
         Args:
-            ways: (4,) probabilities that the text reads along its rails, or so many quarter turns
+            rails: (K, 2, M, 2). Several texts are put side by side, and read as one.
+            ways: (4,) probabilities that they read along their rails, or so many quarter turns
                 clockwise from them.
         """
         ways = np.maximum(ways, (_LEAST_CHANCE, 0, _LEAST_CHANCE, 0))
 
-        def merit(reading: Reading) -> float:
-            return ways[reading.turns] / (1 - reading.confidence + _LEAST_DOUBT) ** 2
+        def merit(readings: list[Reading]) -> float:
+            doubt = 1 - confidence_of([reading.letters for reading in readings])
+            return ways[readings[0].turns] / (doubt + _LEAST_DOUBT) ** 2
 
         likeliest, *others = np.argsort(-ways, kind="stable").tolist()
         best = self._read(photo, rails, likeliest, _SQUEEZE)
         for turns in others:
             if ways[turns] / _LEAST_DOUBT**2 > merit(best):
                 best = max(best, self._read(photo, rails, turns, _SQUEEZE), key=merit)
-        if best.confidence < _CLEAR:
-            best = max(best, self._read(photo, rails, best.turns, 1), key=merit)
+        sure = np.concatenate([reading.letters.probabilities for reading in best])
+        if len(sure) and sure.min() < _CLEAR and sure.mean() > _HOPELESS:
+            best = max(best, self._read(photo, rails, best[0].turns, 1), key=merit)
         return best
 
-    def _read(self, photo: Mipmap, rails: Points, turns: int, squeeze: float) -> Reading:
+    def _read(self, photo: Mipmap, rails: Points, turns: int, squeeze: float) -> list[Reading]:
         rails = turned(rails, turns)
-        rails = widened(rails, _END_MARGIN * measure(rails)[1], _SIDE_MARGIN, 2 * rails.shape[1])
-        length, height = measure(rails)
-        width = max(_STEP * round(squeeze * _HEIGHT * length / height / _STEP), _NARROWEST)
-        columns = along(rails, (np.arange(width) + 0.5) / width)  # (2, width, 2)
+        rails = widened(rails, _END_MARGIN * measure(rails)[1], 0, 2 * rails.shape[2])
+        strips = [_strip(photo, pair, squeeze) for pair in rails]
+        letters = self._letters(np.hstack(strips))
+        edges = np.cumsum([0, *(strip.shape[1] for strip in strips)])
+        parts = (letters.between(start, end) for start, end in pairwise(edges / edges[-1]))
+        return [Reading(part, pair, turns) for part, pair in zip(parts, rails, strict=True)]
+
+    def _letters(self, strip: Pixels) -> Letters:
         best, sure, spaces = [], [], []
-        for start in range(0, width, _WIDEST):
+        for start in range(0, strip.shape[1], _WIDEST):
             before = min(start, _CONTEXT)
-            window = columns[None, :, start - before : start + _WIDEST + _CONTEXT]
-            steps = self._run(photo.unroll(window, _HEIGHT)[0])
+            steps = self._run(strip[:, start - before : start + _WIDEST + _CONTEXT])
             steps = steps[before // _STEP : (before + _WIDEST) // _STEP]
             best.append(steps.argmax(axis=1))
             sure.append(steps[np.arange(len(steps)), best[-1]])
             spaces.append(steps[:, -1] * (self._alphabet[-1] == " "))
-        letters = Letters.decode(self._alphabet, *map(np.concatenate, (best, sure, spaces)))
-        return Reading(letters, rails, turns)
+        return Letters.decode(self._alphabet, np.hstack(best), np.hstack(sure), np.hstack(spaces))
 
     def _run(self, strip: Pixels) -> Floats:
         """(steps, alphabet) probabilities."""
@@ -138,6 +145,15 @@ def turned(rails: Points, turns: int) -> Points:
     """The same outlines, run so many quarter turns clockwise."""
     rails = quarter_turned(rails) if turns % 2 else rails
     return half_turned(rails) if turns >= 2 else rails
+
+
+def _strip(photo: Mipmap, rails: Points, squeeze: float) -> Pixels:
+    """A whole number of steps wide, so that it needs no padding."""
+    length, height = map(float, measure(rails))
+    width = max(_STEP * round(squeeze * _HEIGHT * length / height / _STEP), _NARROWEST)
+    columns = along(rails, (np.arange(width) + 0.5) / width)[None]  # (1, 2, width, 2)
+    pieces = np.array_split(columns, width // _WIDEST + 1, axis=2)  # OpenCV indexes with 16 bits
+    return np.hstack([photo.unroll(piece, _HEIGHT)[0] for piece in pieces])
 
 
 def _alphabet(model: Path, listed: str | None, size: int) -> list[str]:

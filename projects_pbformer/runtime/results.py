@@ -59,16 +59,19 @@ class Line:
     """Words that go on into each other, with no wide gap. The rest is as for a :class:`Text`.
 
     Attributes:
-        score: The mean of its words'.
         words: In the order in which they are read.
     """
 
-    score: float
     polygon: Points
     words: list[Text]
     rails: Points = field(repr=False)
     text: str | None = None
     confidence: float | None = None
+
+    @property
+    def score(self) -> float:
+        """The mean of its words'."""
+        return sum(word.score for word in self.words) / len(self.words)
 
 
 class Page(list[Text]):

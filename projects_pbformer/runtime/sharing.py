@@ -1,5 +1,6 @@
 """Giving each word its part of its line's letters."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from itertools import pairwise
@@ -10,8 +11,10 @@ from ..geometry.rails import Floats
 from .letters import SPACE, Letters
 
 _SLACK = 0.8  # heights, by which a space may miss the gap between two outlines
-_FAINT_SPACE = 0.002  # where two outlines meet, a space this likely is one
-_WIDE_GAP = 0.5  # heights between outlines, which need no space to part them
+_FAINT_SPACE = 0.1  # where two outlines meet, a space this likely is one
+_WORD_GAP = 0.3  # heights between outlines, which part two letters with no sign of a space
+_DECIMALS = re.compile(r"\d[.,]\d")
+_NUMBER = re.compile(r"\d[\d.,/:-]|[.,/:-]\d")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI", "LAO", "KHMER")
 
 
@@ -37,10 +40,13 @@ def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, L
             likeliest = int((near * spaces[1:]).argmax()) + 1
             if spaces[cut] < SPACE and spaces[likeliest] > _FAINT_SPACE and near[likeliest - 1]:
                 cut = likeliest
-            pair = letters.labels[cut - 1][-1], letters.labels[cut][0]
+            pair = letters.labels[cut - 1][-1] + letters.labels[cut][0]
+            gap, after = (start - end) / height, "".join(letters.labels[cut - 1 : cut + 2])
+            if _DECIMALS.match(after) and gap < 2 * _WORD_GAP:  # a monospaced point stands apart
+                spaces[cut] = 0
+            if _is_one_token(pair, spaces[cut], gap):
+                continue
             if not any(map(_is_unspaced, pair)):
-                if spaces[cut] < SPACE and _is_one_token(pair, spaces[cut], (start - end) / height):
-                    continue
                 spaces[cut] = 1
         cuts.append((word, cut))
     cuts.append((len(spans), len(letters)))
@@ -48,14 +54,14 @@ def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, L
     return [(slice(a, b), letters[i:j]) for (a, i), (b, j) in pairwise(cuts)]
 
 
-def _is_one_token(pair: tuple[str, str], space: float, gap: float) -> bool:
-    """Whether two outlines' nearest letters belong together, where no space was read.
+def _is_one_token(pair: str, space: float, gap: float) -> bool:
+    """Whether the nearest letters of two outlines belong together.
 
-    The recogniser often drops the space between two words of a sign, but seldom beside a number.
+    The recogniser often drops the space between two words of a sign, but seldom one in a number.
     """
-    if all(map(str.isalpha, pair)):
-        return space < _FAINT_SPACE and gap < _WIDE_GAP / 4
-    return gap < _WIDE_GAP or not all(map(str.isalnum, pair))
+    if _NUMBER.match(pair) and gap < _WORD_GAP:
+        return space < SPACE
+    return space < _FAINT_SPACE and (gap < _WORD_GAP or not pair.isalpha())
 
 
 def _is_unspaced(letter: str) -> bool:

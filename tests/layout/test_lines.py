@@ -5,7 +5,7 @@ import pytest
 
 from projects_pbformer.geometry import iou
 from projects_pbformer.geometry.rails import to_rings
-from projects_pbformer.layout import rows_in_order
+from projects_pbformer.layout import rows_in_order, run_on
 from tests.layout.pages import lines_of, rails_of
 from tests.runtime.shapes import arc, box, rotated
 
@@ -75,3 +75,10 @@ def test_nothing_is_lost_from_odd_input():
     order = [i for row in rows_in_order(lines.rails) for line in row for i in lines.words[line]]
     assert sorted(order) == list(range(8))
     assert np.isfinite(lines.rails).all()
+
+
+def test_an_open_end_runs_on_but_two_lines_never_share_a_gap():
+    rails = rails_of([box(0, 0, 80, 20), box(170, 0, 80, 20), box(0, 40, 80, 20)])
+    left, right, other = run_on(rails, np.array([[0, 1], [1, 1], [np.nan, 0.5]]))[..., 0]
+    assert (left.min(), other.min(), other.max()) == (0, 0, 80)
+    assert 140 < left.max() < right.min() <= 170 < 300 < right.max()

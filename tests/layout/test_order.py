@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -86,3 +88,11 @@ def test_thousands_of_words_in_many_sections():
     lines = lines_of(rails)
     order = [i for row in rows_in_order(lines.rails) for line in row for i in lines.words[line]]
     assert order == list(range(len(rails)))
+
+
+def test_a_gutter_as_narrow_as_a_loose_space_parts_columns_even_beside_a_hanging_indent():
+    def column(left, indents):
+        rows = (np.linspace(left + indent, left + 408, 6) for indent in indents)
+        return [box(a, 24 * n, b - a - 8, 20) for n, xs in enumerate(rows) for a, b in pairwise(xs)]
+
+    assert_in_order(column(0, [0] * 15) + column(416, [0, 30, 30, 30, 30] * 3))

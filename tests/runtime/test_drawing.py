@@ -37,6 +37,6 @@ def test_root_parts_are_red_and_the_others_blue():
 
 def test_a_line_shows_in_the_gap_between_its_words():
     words = [Text(1.0, box(x, 100, 300, 200)) for x in (100, 500)]
-    page = Page([[Line(1.0, box(100, 100, 700, 200), words, words[0].rails)]])
+    page = Page([[Line(box(100, 100, 700, 200), words, words[0].rails)]])
     picture = draw_texts(black(1200), page)
     assert [tuple(picture[100, x]) for x in (200, 450)] == [GREEN, YELLOW]

@@ -81,11 +81,11 @@ def test_what_is_no_text_gets_none(recogniser):
 def test_a_right_to_left_row_is_in_logical_order():
     def read(photo, rails, ways):
         """As a Hebrew recogniser would: from left to right."""
-        seen = "םלוע םולש" if rails[0, 0, 0] > 100 else "12.50"
+        seen = "םלוע םולש" if rails[0, 0, 0, 0] > 100 else "12.50"
         alphabet = ["", *sorted(set(seen) - {" "}), " "]
         best = np.array([alphabet.index(letter) for letter in seen])
         spaces = 1.0 * (best == len(alphabet) - 1)
-        return Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails, 0)
+        return [Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails[0], 0)]
 
     boxes = [box(0, 0, 60, 20), box(200, 0, 60, 20), box(268, 0, 60, 20)]
     page = page_of(sheet()[0], boxes, SimpleNamespace(read=read))
@@ -104,3 +104,28 @@ def test_a_page_is_a_list_that_pickles_and_prints_its_lines(recogniser):
     assert all(0.8 < x["confidence"] <= 1 for x in record["lines"] + record["texts"])
     with pytest.raises(UserError, match="read=True"):
         _ = page_of(image, boxes, None).text
+
+
+def test_a_faint_word_completes_a_line_but_is_no_result_and_starts_none(recogniser):
+    image, boxes = sheet((20, 20, "Black coffee beans"), (20, 80, "Harbour"))
+    words = Words.proposed(rails_of(boxes), np.array([0.9, 0.3, 0.7, 0.4]))
+    page = Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), words)
+    assert (page.text, [word.text for word in page]) == ("Black coffee beans", ["Black", "beans"])
+    assert page.lines[0].score == pytest.approx(0.8)
+
+
+def test_a_number_that_its_outline_cuts_short_is_read_whole_if_its_link_is_open(recogniser):
+    image, (outline, _) = sheet((20, 20, "00065619|5584"))
+    words = Words.proposed(rails_of([outline]), np.ones(1))
+    words.links[:] = 0, 1
+    page = Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), words)
+    assert page.text == "000656195584"
+
+
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_a_table_of_lone_digits_shows_which_way_up_it_is(recogniser, degrees):
+    rows = ["6 9 0 1 7", "8 9 6 2 4", "3 0 6 9 5"]
+    cells = np.ndenumerate([row.split() for row in rows])
+    image, boxes = sheet(*((40 + 70 * x, 40 + 60 * y, str(digit)) for (y, x), digit in cells))
+    boxes = [rotated(outline, degrees, (SIDE / 2, SIDE / 2)) for outline in boxes]
+    assert page_of(image.rotate(degrees), boxes, recogniser).text.splitlines() == rows
