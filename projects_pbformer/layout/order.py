@@ -5,6 +5,7 @@ Columns of Chinese or Japanese need no case of their own. Levelled, the rightmos
 Shapes: L lines, P points along a rail.
 """
 
+import cmath
 from collections.abc import Iterator
 
 import numpy as np
@@ -47,7 +48,7 @@ def _page_heading(lines: Spines) -> Complex:
     if aspects @ agreeing < _MAJORITY * aspects.sum():
         # Signs and seals have no common slant, but may still be on their side or upside down.
         mean = aspects @ lines.headings / aspects.sum()
-        return np.array(1j ** round(np.angle(mean) / (np.pi / 2)) if abs(mean) > 0.5 else 1 + 0j)
+        return np.array(1j ** round(cmath.phase(mean) / (np.pi / 2)) if abs(mean) > 0.5 else 1 + 0j)
     heading = unit((agreeing * aspects**2) @ lines.headings)
     if agreeing.sum() < _FEWEST_TO_ALIGN:
         return heading
