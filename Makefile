@@ -40,7 +40,7 @@ figures: setup
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/int8.py $(LABELS)/Train $(LABELS)/Val
 	$(BIN)/python benchmarks/deformable_attention.py
-	$(BIN)/python benchmarks/reading.py $(LABELS)/Test
+	$(BIN)/python benchmarks/reading.py $(DATA)
 	$(BIN)/python benchmarks/scoring.py
 	$(BIN)/python benchmarks/synth.py
 

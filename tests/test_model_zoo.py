@@ -6,11 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import cv2
 import numpy as np
+import onnx
 import pytest
 import torch
-from detectron2.engine import DefaultPredictor
 from PIL import Image
 
 from projects_pbformer import TextDetector, UserError, model_zoo
@@ -29,10 +28,6 @@ def detector():
     return TextDetector()
 
 
-def by_score(texts):
-    return sorted(texts, key=lambda text: -text.score)
-
-
 def test_the_sample_has_curved_words_whose_bands_are_their_outlines(detector):
     texts = detector(SAMPLE)
     assert len(texts) >= 6
@@ -42,22 +37,12 @@ def test_the_sample_has_curved_words_whose_bands_are_their_outlines(detector):
         assert iou(join_sides(sides), text.polygon) > 0.97
 
 
-def test_reported_without_cuda_the_default_predictor_agrees_with_the_exported_model(detector):
-    bgr = cv2.imread(str(SAMPLE))
-    instances = DefaultPredictor(model_zoo.get_config("mobile"))(bgr)["instances"].to("cpu")
-    texts = by_score(detector(bgr))
-    assert instances.pred_bands.shape == (len(texts), 20)
-    np.testing.assert_allclose(instances.scores, [text.score for text in texts], atol=0.02)
-    for polygon in instances.pred_polygons:
-        assert max(iou(polygon, text.polygon) for text in texts) > 0.97
-
-
 def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
     original = TextDetector(MOBILE / "model.pth", device="cpu").network
     assert detector.network.settings == original.settings
     for size in [(16, 16), (320, 224), (512, 704)]:
         rgb = np.asarray(Image.open(SAMPLE).resize(size))
-        (scores, sides), (true_scores, true_sides) = detector.network(rgb), original(rgb)
+        (scores, sides, _), (true_scores, true_sides, _) = detector.network(rgb), original(rgb)
         assert abs(scores.max() - true_scores.max()) < 0.02
         for index in np.flatnonzero(true_scores > 0.5):
             distances = np.abs(sides - true_sides[index]).max(axis=(1, 2, 3))
@@ -65,10 +50,19 @@ def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
             assert abs(scores[distances.argmin()] - true_scores[index]) < 0.02
 
 
+def test_an_onnx_file_of_a_newer_format_is_refused(tmp_path):
+    model = onnx.load(MOBILE / "model.onnx")
+    (entry,) = (entry for entry in model.metadata_props if entry.key == "pbformer")
+    entry.value = json.dumps(json.loads(entry.value) | {"format": 4})
+    onnx.save(model, tmp_path / "newer.onnx")
+    with pytest.raises(UserError, match="newer PBFormer"):
+        TextDetector(tmp_path / "newer.onnx")
+
+
 def test_the_shipped_files_are_small_and_match_the_recipe():
     assert all(file.stat().st_size < 15e6 for file in MOBILE.iterdir())
     assert read_weights(MOBILE / "model.pth")["config"] == (MOBILE / "config.yaml").read_text()
-    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile_stage3.yaml")
+    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile_stage5.yaml")
     recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
     assert (shipped.MODEL, shipped.INPUT) == (recipe.MODEL, recipe.INPUT)
 

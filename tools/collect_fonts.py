@@ -23,7 +23,8 @@ OTHERS = """
 C059-Bold C059-Roman DejaVuSans DejaVuSans-Bold DejaVuSansCondensed DejaVuSansCondensed-Bold
 DejaVuSansMono DejaVuSansMono-Bold FreeMonoBold FreeSans FreeSansBold FreeSerif FreeSerifBold
 LiberationSans-Italic LiberationSerif-Italic NanumGothic NanumGothicBold NanumGothicCoding
-NanumMyeongjo NanumSquareRoundB NimbusRoman-Italic NimbusSans-BoldItalic OCRA OCRB OpenSans-CondBold
+NanumMyeongjo NanumSquareRoundB NotoSansSymbols2-Regular
+NimbusRoman-Italic NimbusSans-BoldItalic OCRA OCRB OpenSans-CondBold
 OpenSans-ExtraBold OpenSans-Italic OpenSans-Light OpenSans-Regular OpenSans-Semibold P052-Bold
 P052-Italic P052-Roman URWBookman-Demi URWBookman-Light URWGothic-Book URWGothic-Demi
 Z003-MediumItalic cmunbx cmunrm cmunss cmunssdc cmunti cmuntt ukai

@@ -19,6 +19,7 @@ def draw_candidates(scene: Scene, count: int, rng: Generator) -> Points:
     texts = scene.texts[~scene.texts.ignored]
     have = np.array([len(texts), len(scene.proposals), len(scene.lines), 1])
     shares = np.array(list(_SHARES.values())) * (have > 0)
+    shares[1] *= min(have[1] / max(have[0], 1), 1) ** 0.5  # a page's few decoys aren't half of it
     counts = rng.multinomial(min(count, 2 * have[:3].sum() + 2), shares / shares.sum())
     chosen = [rng.integers(max(n, 1), size=k) for n, k in zip(have, counts, strict=True)]
 

@@ -11,12 +11,13 @@ from detectron2.config import CfgNode, configurable
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ..geometry import Points
+from ..geometry import Points, resample
 from ..geometry.sides import chain_areas, find_chains
 from ..images import read_photo
 from ..labels import Label
 from ..runtime.mipmap import Mipmap
-from ..synth import Synthesizer, Text, find_fonts
+from ..runtime.words import RAIL_POINTS
+from ..synth import Sample, Synthesizer, Text, find_fonts
 from .datasets import Record, to_labels
 
 _LEVEL = np.radians(35)  # a long word of a photo that is this near to level is taken as upright
@@ -125,7 +126,7 @@ class Scene:
     photo: Mipmap
     texts: Outlines
     lines: Outlines
-    proposals: Points = field(default_factory=lambda: np.empty((0, 2, 2, 2)))
+    proposals: Points = field(default_factory=lambda: np.empty((0, 2, RAIL_POINTS, 2)))
 
     @classmethod
     def of_record(cls, record: Record) -> Self:
@@ -208,7 +209,7 @@ class Scenes:
         index = int(rng.integers(2**62))
         sample = self.synthesizer.render(index)
         words, lines = Outlines.of_rendered(sample.texts), Outlines.of_rendered(sample.lines)
-        scene = Scene(f"synthetic image {index}", Mipmap(sample.rgb), words, lines)
+        scene = Scene(f"synthetic image {index}", Mipmap(sample.rgb), words, lines, _decoys(sample))
         self._pool = [scene, *self._pool[: _POOL - 1]]
         return scene
 
@@ -216,8 +217,15 @@ class Scenes:
         index = int(rng.integers(2**62))
         sample = self.synthesizer.render(index, scene.photo.rgb, list(scene.texts.rings))
         words, lines = Outlines.of_rendered(sample.texts), Outlines.of_rendered(sample.lines)
-        photo = Mipmap(sample.rgb)
-        return replace(scene, photo=photo, texts=scene.texts + words, lines=scene.lines + lines)
+        proposals = np.concatenate([scene.proposals, _decoys(sample)])
+        return Scene(
+            scene.name, Mipmap(sample.rgb), scene.texts + words, scene.lines + lines, proposals
+        )
+
+
+def _decoys(sample: Sample) -> Points:
+    """Rails around what a first stage would wrongly take for text."""
+    return resample(np.reshape(sample.decoys, (-1, 4, 2))[:, [[0, 1], [3, 2]]], RAIL_POINTS)
 
 
 def _tightly_cropped(scene: Scene, rng: Generator) -> Scene:

@@ -122,10 +122,10 @@ class PBFormer(nn.Module):
     def _through_pipeline(self, inputs: dict[str, Any]) -> dict[str, Instances]:
         rgb = inputs["image"].to("cpu", torch.uint8).permute(1, 2, 0).contiguous().numpy()
         resized = max(rgb.shape[:2]) if self.settings.short_side else None
-        texts = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
+        page = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
         photo = inputs.get("height", rgb.shape[0]), inputs.get("width", rgb.shape[1])
         stretch = photo[1] / rgb.shape[1], photo[0] / rgb.shape[0]
-        texts = [replace(text, polygon=text.polygon * stretch) for text in texts]
+        texts = [replace(text, polygon=text.polygon * stretch) for text in page]
         return {"instances": to_instances(texts, photo, self.settings.band_order).to(self.device)}
 
     def _second_losses(self, inputs: Inputs) -> dict[str, Tensor]:

@@ -27,8 +27,8 @@ class Effort:
 
 EFFORTS = {
     "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=1.0),
-    "normal": Effort((1.0,), least_scale=0.4, fine=9.0, least_score=0.12, doubt=0.4),
-    "best": Effort((0.625, 1.0, 1.5), 0.6, fine=10.0, least_score=0.1, doubt=0.0, both_ways=True),
+    "normal": Effort((1.0,), least_scale=0.4, fine=11.0, least_score=0.12, doubt=0.4),
+    "best": Effort((0.625, 1.0, 1.5), 0.6, fine=12.0, least_score=0.1, doubt=0.0, both_ways=True),
 }
 
 

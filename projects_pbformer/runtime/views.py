@@ -11,13 +11,13 @@ from ..geometry import Points
 from .effort import Effort
 from .network_io import FINE_TEXT_STRIDE
 
-FINE, ZOOMED = 9.0, 14.0
+FINE, ZOOMED = 10.0, 17.0
 """The first stage outlines a text well from this thickness, and a zoom aims for this, in pixels."""
 
 _LARGEST_SCALE = 3.0
 _LEAST_ZOOM, _WIDEST_STEP = 1.3, 3.5  # ratios between the scales of two views of one place
 _TINY, _PADDING = 192, 24  # view pixels: an image with a shorter side gets this all round
-_LIKELY, _LEAST_EVIDENCE = 0.35, 1.0  # a cell's probability of text, and their sum in one place
+_LIKELY, _LEAST_EVIDENCE = 0.15, 0.3  # a cell's probability of text, and their sum in one place
 _REACH = 2  # cells around fine text that its zoom takes in
 
 

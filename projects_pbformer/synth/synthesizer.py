@@ -20,6 +20,7 @@ from .lettering import Lettering, Text
 from .lone import draw_lone_words
 from .pages import draw_page
 from .painting import blur_limit, paint_sign
+from .pictograms import add_pictograms
 from .placing import Room, random_view
 from .receipts import draw_receipts
 from .screens import draw_screen
@@ -64,11 +65,13 @@ class Sample:
     Attributes:
         texts: The words, line by line, or the lines if the synthesizer labels those.
         lines: The lines, always. A wide gap, as between two cells of a table, ends a line.
+        decoys: The (4, 2) boxes of pictograms, which look like text and are not.
     """
 
     rgb: Pixels
     texts: list[Text]
     lines: list[Text] = field(default_factory=list)
+    decoys: list[Points] = field(default_factory=list)
 
     @property
     def labels(self) -> list[Label]:
@@ -102,10 +105,8 @@ class Synthesizer:
             raise UserError(
                 f"size {size[0]}x{size[1]}: a side must be {SMALLEST_SIDE} to {LARGEST_SIDE} pixels"
             )
-        self.wording = Wording(
-            words,
-            bundled_fonts() if fonts is None else [Path(font) for font in fonts],
-        )
+        self._fonts = tuple(bundled_fonts() if fonts is None else map(Path, fonts))
+        self.wording = Wording(words, self._fonts)
         self._backgrounds = [Path(path) for path in backgrounds or ()]
         self.size, self.seed, self.lines, self.max_words = size, seed, lines, max_words
 
@@ -122,13 +123,16 @@ class Synthesizer:
             rgb = background.copy()
             softness = rng.uniform(0.3, 1.0)
             lines = self._add_signs(rng, rgb, pick(rng, (1, 2, 2, 3, 4)), avoid, softness=softness)
+            decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, pick(rng, (0, 2, 4)))
         else:
-            rgb, lines = self._picture(rng, avoid)
+            rgb, lines, decoys = self._picture(rng, avoid)
         outlines = [line.line for line in lines]
         words = [word for line in lines for word in line.words]
-        return Sample(rgb, list(outlines) if self.lines else words, outlines)
+        return Sample(rgb, list(outlines) if self.lines else words, outlines, decoys)
 
-    def _picture(self, rng: Generator, avoid: Sequence[Points]) -> tuple[Pixels, list[Lettering]]:
+    def _picture(
+        self, rng: Generator, avoid: Sequence[Points]
+    ) -> tuple[Pixels, list[Lettering], list[Points]]:
         kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
         # The other graphics are signs, seen head-on.
         flat = kind in _SHEETS and not (kind == "graphic" and chance(rng, 0.35))
@@ -144,11 +148,12 @@ class Synthesizer:
             most = round(8 * max(self.size[0] * self.size[1] / 640**2, 1))
             count = 0 if kind == "empty" else int(rng.integers(1, most + 1))
             lines = self._add_signs(rng, rgb, count, avoid, head_on=kind == "graphic")
+        decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, pick(rng, (0, 3, 6, 12)))
         if chance(rng, _PHOTOGRAPHED[kind]):
             rgb = photograph(rng, rgb, blur_limit(min((line.em for line in lines), default=40)))
         elif chance(rng, 0.6 if kind == "graphic" else 0.2):
             rgb = compress(rng, rgb)
-        return rgb, lines
+        return rgb, lines, decoys
 
     def _add_signs(
         self,
