@@ -3,6 +3,8 @@ _BASE_: mobile_stage4.yaml
 MODEL:
   WEIGHTS: output/mobile_stage4/model_final.pth
   SECOND_LOOK: {NAME: StripTransformer}
+INPUT:
+  CROPS: {SYNTHETIC: 0.34}
 DATASETS:
   WEIGHTS: [0.55, 0.25, 0.12, 0.08]
 SOLVER:

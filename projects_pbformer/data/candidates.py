@@ -9,8 +9,9 @@ from ..geometry.sides import name_chains
 from ..runtime.words import RAIL_POINTS
 from .scenes import Outlines, Scene
 
-_SHARES = {"texts": 0.4, "proposals": 0.55, "lines": 0.1, "clutter": 0.05}
+_SHARES = {"texts": 0.4, "proposals": 0.55, "lines": 0.12, "clutter": 0.05}
 _HALF_TURNED, _QUARTER_TURNED = 0.22, 0.2
+_LONG = 8  # heights; the first stage often finds a longer text in pieces
 _T = np.linspace(0, 1, RAIL_POINTS)
 
 
@@ -21,15 +22,16 @@ def draw_candidates(scene: Scene, count: int, rng: Generator) -> Points:
     shares = np.array(list(_SHARES.values())) * (have > 0)
     shares[1] *= min(have[1] / max(have[0], 1), 1) ** 0.5  # a page's few decoys aren't half of it
     counts = rng.multinomial(min(count, 2 * have[:3].sum() + 2), shares / shares.sum())
-    chosen = [rng.integers(max(n, 1), size=k) for n, k in zip(have, counts, strict=True)]
 
     rails = [_clutter(scene, counts[3], rng)]
     if counts[0]:
-        rails.append(_around_texts(texts[chosen[0]], rng))
+        rails.append(_around_texts(texts.draw(counts[0], rng), rng))
     if counts[1]:
-        rails.append(_jittered(scene.proposals[chosen[1]], np.full(counts[1], 0.35), rng))
+        rails.append(
+            _jittered(rng.choice(scene.proposals, counts[1]), np.full(counts[1], 0.35), rng)
+        )
     if counts[2]:
-        rails.append(_pieces_of_lines(scene.lines[chosen[2]], rng))
+        rails.append(_pieces_of_lines(scene.lines.draw(counts[2], rng), rng))
     together = np.concatenate(rails)
     lengths, heights = measure(together)
     squarish = (lengths < 1.6 * heights) & (rng.random(len(together)) < _QUARTER_TURNED)
@@ -50,16 +52,23 @@ def _around_texts(texts: Outlines, rng: Generator) -> Points:
     rails = where(across, quarter_turned(rails), rails)
     # An end in the middle of the text, or far beyond it, where its neighbour may be.
     slips = rng.uniform(-0.4, 0.9, (count, 2)) * (rng.random((count, 2)) < 0.1)
+    lengths, heights = measure(rails)
+    in_pieces = (lengths > _LONG * heights) & (rng.random(count) < 0.5)
+    slips = np.where(in_pieces[:, None], _slips_to_pieces(rails, rng), slips)
     return _jittered(rails, rng.uniform(0.3, 1.6, count), rng, slips)
 
 
 def _pieces_of_lines(lines: Outlines, rng: Generator) -> Points:
-    rails, count = _bands(lines), len(lines)
-    lengths, heights = measure(rails)
-    left_out = 1 - np.minimum(np.exp(rng.uniform(0.4, 2.6, count)) * heights / lengths, 1)
-    before = rng.uniform(-0.3, 1.3, count).clip(0, 1)  # often from the very start or end
-    slips = -left_out[:, None] * np.stack([before, 1 - before], axis=1)
-    return _jittered(rails, rng.uniform(0.3, 1, count), rng, slips)
+    rails = _bands(lines)
+    return _jittered(rails, rng.uniform(0.3, 1, len(rails)), rng, _slips_to_pieces(rails, rng))
+
+
+def _slips_to_pieces(rails: Points, rng: Generator) -> np.ndarray:
+    """Those that leave a piece of 1.5 to 30 heights, often from the very start or end."""
+    (lengths, heights), count = measure(rails), len(rails)
+    left_out = 1 - np.minimum(np.exp(rng.uniform(0.4, 3.4, count)) * heights / lengths, 1)
+    before = rng.uniform(-0.3, 1.3, count).clip(0, 1)
+    return -left_out[:, None] * np.stack([before, 1 - before], axis=1)
 
 
 def _jittered(

@@ -117,7 +117,7 @@ class TrainingMapper:
         if size == max(self.sizes) and rng.random() < self.crops.CLOSE_UP:
             return texts[[np.ptp(texts.boxes, axis=1).max(axis=1).argmax()]], _CLOSEST
 
-        focus = texts[[rng.integers(len(texts))]]
+        focus = texts.draw(1, rng)
         thickness = focus.thicknesses[0]
         if self.zooms and rng.random() < self.crops.DISTANT:
             shown = np.exp(rng.uniform(*np.log([_FAINTEST, FINE])))

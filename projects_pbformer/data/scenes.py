@@ -22,6 +22,7 @@ from .datasets import Record, to_labels
 
 _LEVEL = np.radians(35)  # a long word of a photo that is this near to level is taken as upright
 _POOL, _USES = 48, 5  # rendered pictures that are kept, and how often each is drawn on average
+_LONG = 8  # a text's length over its thickness, from which it counts as long
 _CROWDED = 30  # labels; a photo with more has no room for pasted words
 
 
@@ -89,6 +90,13 @@ class Outlines:
         """As :func:`~projects_pbformer.geometry.thickness`."""
         perimeters = np.linalg.norm(np.diff(self.chains, axis=2), axis=-1).sum(axis=(1, 2))
         return 2 * chain_areas(self.chains) / perimeters
+
+    def draw(self, count: int, rng: Generator) -> Self:
+        """Some at random. Long ones are rare and hard, so they come up more often."""
+        if not count:
+            return self[:0]
+        odds = (chain_areas(self.chains) / self.thicknesses**2 / _LONG).clip(1, 4)
+        return self[rng.choice(len(self), count, p=odds / odds.sum())]
 
     def labels(self) -> list[Label]:
         pairs = zip(self.rings, self.ignored.tolist(), strict=True)

@@ -13,8 +13,9 @@ class Effort:
         least_scale: All of a large image is also seen at this scale, so that no print vanishes.
         fine: Text that a view shows thinner than so many pixels is seen again, larger.
         least_score: Of a candidate for the second look.
-        doubt: A word that the second look moved by more than this, in 1 - IoU, gets a third.
-        both_ways: Whether the last look also sees each strip upside down, and takes the mean.
+        doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again.
+        looks: The most looks at one word, which it takes only while it runs off its strip.
+        both_ways: Whether later looks also see each strip upside down, and take the mean.
     """
 
     sizes: tuple[float, ...]
@@ -22,11 +23,12 @@ class Effort:
     fine: float
     least_score: float
     doubt: float
+    looks: int = 6
     both_ways: bool = False
 
 
 EFFORTS = {
-    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=1.0),
+    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=1.0, looks=4),
     "normal": Effort((1.0,), least_scale=0.4, fine=11.0, least_score=0.12, doubt=0.4),
     "best": Effort((0.625, 1.0, 1.5), 0.6, fine=12.0, least_score=0.1, doubt=0.0, both_ways=True),
 }

@@ -32,25 +32,35 @@ _T = np.linspace(0, 1, RAIL_POINTS)
 
 
 def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effort) -> Words:
-    """The words in and around candidates. Several may still claim the same letters."""
-    words, moves = _look(network, photo, candidates, both_ways=False)
-    # The strip of a tall "1" runs down it, and shows nothing of the line that it stands in.
-    lengths, heights = measure(words.rails)
-    across = (words.directions[:, 1::2].sum(axis=1) > 0.5) & (lengths < _TALLEST_LETTER * heights)
-    doubtful = ((moves >= effort.doubt) | across) & (words.scores > _FAINTEST) & (effort.doubt < 1)
-    if not doubtful.any():
-        return words
-    again = replace(words, rails=where(across, quarter_turned(words.rails), words.rails))[doubtful]
-    overlaps = Overlaps.of(again.rails)
-    again = without_rivals(again, overlaps.pairs[overlaps.ious > _SAME])
-    return Words.join([words[~doubtful], _look(network, photo, again, effort.both_ways)[0]])
+    """The words in and around candidates. Several may still claim the same letters.
+
+    A word that runs off its strip is looked at again, so a piece of a long one grows to the whole.
+    """
+    finished, words = [], candidates
+    for look in range(effort.looks):
+        words, moves, unfinished = _look(network, photo, words, effort.both_ways and look > 0)
+        if look == 0:
+            # The strip of a tall "1" runs down it, and shows nothing of the line that it is in.
+            lengths, heights = measure(words.rails)
+            across = words.directions[:, 1::2].sum(axis=1) > 0.5
+            across &= lengths < _TALLEST_LETTER * heights
+            turned = where(across, quarter_turned(words.rails), words.rails)
+            unfinished |= (moves >= effort.doubt) | (across & (effort.doubt < 1))
+        unfinished &= (words.scores > _FAINTEST) & (look + 1 < effort.looks)
+        finished.append(words[~unfinished])
+        if not unfinished.any():
+            break
+        words = (words if look else replace(words, rails=turned))[unfinished]
+        overlaps = Overlaps.of(words.rails)
+        words = without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
+    return Words.join(finished)
 
 
 def _look(
     network: Network, photo: Mipmap, candidates: Words, both_ways: bool
-) -> tuple[Words, Floats]:
-    """Words, and how far each lies from its candidate, in 1 - IoU."""
-    found, moves = [], [np.empty(0)]
+) -> tuple[Words, Floats, NDArray[np.bool_]]:
+    """Words, how far each is from its candidate in 1 - IoU, and whether it runs off its strip."""
+    found, moves, overruns = [], [np.empty(0)], [np.empty(0, bool)]
     for start in range(0, len(candidates), _CHUNK):
         chunk = candidates[start : start + _CHUNK]
         frames = frames_of(chunk.rails)
@@ -68,7 +78,8 @@ def _look(
             directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
             found.append(Words(rails, score, first, links, directions))
             moves.append(1 - _iou(ends, spans[strip]) * _iou(sides, np.array([MARGIN, 1 - MARGIN])))
-    return Words.join(found), np.concatenate(moves)
+            overruns.append((np.abs(ends - 0.5) > 0.5 - 1 / COLUMNS).any(axis=1))
+    return Words.join(found), np.concatenate(moves), np.concatenate(overruns)
 
 
 def _ask(network: Network, strips: np.ndarray, aspects: np.ndarray) -> Floats:

@@ -15,7 +15,7 @@ from .chance import chance, log_uniform, pick
 from .figures import any_figure
 from .vocabulary import latin_word
 
-LONGEST_RUN = 25
+LONGEST_RUN = 45
 """Characters in one word of a script without spaces."""
 
 
@@ -78,7 +78,7 @@ _HANGUL = "이다는에의을하고가지로한기서사은도를대리자시어
 
 def _run(rng: Generator, running: bool, piece: Callable[[Generator], str], stops: str) -> str:
     """Running text is always of full length, so that a page can cut it to its measure."""
-    length = LONGEST_RUN if running else int(log_uniform(rng, 2, 13))
+    length = LONGEST_RUN if running else int(log_uniform(rng, 2, 16))
     text = piece(rng)
     while len(text) < length:
         if chance(rng, 0.15 if running else 0.02):

@@ -74,12 +74,27 @@ def latin_word(rng: Generator, running: bool) -> str:
         return any_figure(rng)
     if draw < 0.085:
         return "&"
+    if draw < (0.097 if running else 0.088):
+        return _long_address(rng)
     if draw < (0.28 if running else 0.13):
-        form = pick(rng, (_ADDRESSES if draw < 0.1 else _PUNCTUATED).split())
+        form = pick(rng, (_ADDRESSES if draw < 0.108 else _PUNCTUATED).split())
         return form.format(*(pick(rng, _plain_words()) for _ in range(3)))
     if running and chance(rng, 0.2):
         return pick(rng, _plain_words()) + pick(rng, _SUFFIXES)
     return pick(rng, default_words())
+
+
+def _long_address(rng: Generator) -> str:
+    """A link or a path, many times as long as a word."""
+    parts = [
+        pick(rng, ("https://www.{}.org/", "http://{}.com/", "www.{}.net/", "/{}/", "C:\\{}\\"))
+    ]
+    parts += [
+        pick(rng, ("{}/", "{}/", "{}-", "{}_", "{}.", "{}?id="))
+        for _ in range(pick(rng, (0, 1, 2, 4)))
+    ]
+    words = [part.format(pick(rng, _plain_words())) for part in parts]
+    return "".join(words) + pick(rng, (str(rng.integers(10**6)), pick(rng, _plain_words())))
 
 
 @cache
