@@ -2,6 +2,7 @@
 _BASE_: mobile_stage4.yaml
 MODEL:
   WEIGHTS: output/mobile_stage4/model_final.pth
+  PBFORMER: {SCORE_THRESHOLD: 0.6}
   SECOND_LOOK: {NAME: StripTransformer}
 INPUT:
   CROPS: {SYNTHETIC: 0.34}

@@ -20,7 +20,9 @@ def _total_text(split: str) -> Layouts:
 
 
 # A folder for each split, with the photos beside their labels.
-_SIDE_BY_SIDE = dict.fromkeys(("icdar2015", "docbank", "sroie"), ("train", "val"))
+_SIDE_BY_SIDE: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("icdar2015", "docbank", "sroie"), ("train", "val")
+)
 _SIDE_BY_SIDE |= dict.fromkeys(("born_digital", "au_mstr"), ("val",))
 
 LAYOUTS: dict[str, Layouts] = {

@@ -14,6 +14,7 @@ from detectron2.utils import comm
 from ..data import build_test_loader, to_labels
 from ..data.datasets import Record
 from ..errors import UserError
+from ..files import replacing
 from ..labels import Label
 from ..modeling import PBFormer
 from ..modeling.instances import from_instances
@@ -74,8 +75,8 @@ class TextEvaluator(DatasetEvaluator):
         self.sources = [image.source for image in images]
         self.score = score(self.pairs, self.protocol, self.threshold)
         if self.detections_file and comm.is_main_process():
-            self.detections_file.parent.mkdir(parents=True, exist_ok=True)
-            self.detections_file.write_text("".join(f"{image.line}\n" for image in images))
+            with replacing(self.detections_file) as file:
+                file.writelines(f"{image.line}\n".encode() for image in images)
         return {self.protocol: figures(self.score)}
 
 

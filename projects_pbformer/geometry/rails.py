@@ -92,7 +92,7 @@ def locate(rails: Points, points: Points) -> tuple[Floats, Floats]:
 
 def widened(rails: Points, ends: ArrayLike, sides: float, points: int | None = None) -> Points:
     """Add so many pixels at each end, and this share of the height above and below."""
-    extra = (ends / measure(rails)[0])[..., None]
+    extra = (np.asarray(ends) / measure(rails)[0])[..., None]
     u = np.linspace(0, 1, points or rails.shape[-2]) * (1 + 2 * extra) - extra
     longer = along(rails, u)
     return longer + sides * (longer - longer[..., ::-1, :, :])

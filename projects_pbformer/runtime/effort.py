@@ -13,7 +13,8 @@ class Effort:
         least_scale: All of a large image is also seen at this scale, so that no print vanishes.
         fine: Text that a view shows thinner than so many pixels is seen again, larger.
         least_score: Of a candidate for the second look.
-        doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again.
+        doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again,
+            and so is one of middling score. With None, neither is.
         looks: The most looks at one word, which it takes only while it runs off its strip.
         both_ways: Whether later looks also see each strip upside down, and take the mean.
     """
@@ -22,14 +23,14 @@ class Effort:
     least_scale: float
     fine: float
     least_score: float
-    doubt: float
+    doubt: float | None
     looks: int = 6
     both_ways: bool = False
 
 
 EFFORTS = {
-    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=1.0, looks=4),
-    "normal": Effort((1.0,), least_scale=0.4, fine=11.0, least_score=0.12, doubt=0.4),
+    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=None, looks=4),
+    "normal": Effort((1.0,), least_scale=0.4, fine=11.0, least_score=0.12, doubt=0.3),
     "best": Effort((0.625, 1.0, 1.5), 0.6, fine=12.0, least_score=0.1, doubt=0.0, both_ways=True),
 }
 

@@ -1,17 +1,16 @@
 """The first stage: run the views of a photo, zoom where they ask for it, and gather candidates."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
-from ..geometry import Points, four_sides, resample
-from ..geometry.rails import long_sides, measure, to_chains, to_rings
+from ..geometry.rails import long_sides, measure, to_chains
 from ..geometry.sides import chain_areas
 from ..images import Pixels
 from .effort import Effort
+from .joining import joined
 from .mipmap import Mipmap
 from .network_io import FINE_TEXT_STRIDE, Answers, Network, check_finite
 from .tiles import Canvas, Pair, Tile, pack, tiles_of
@@ -117,36 +116,6 @@ def _gather(sightings: list[_Sighting]) -> Words:
         return words
     cut = np.concatenate([sighting.cut for sighting in sightings])
     tiles = np.repeat(np.arange(len(sightings)), [len(sighting.cut) for sighting in sightings])
-    words = _joined(words, cut, tiles)
+    words = joined(words, cut, lambda first, second, _: tiles[first] != tiles[second])
     overlaps = Overlaps.of(words.rails)
     return without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
-
-
-def _joined(words: Words, cut: NDArray[np.bool_], tiles: NDArray[np.intp]) -> Words:
-    """Put one candidate in place of the pieces of a text that runs across seams."""
-    pieces = np.flatnonzero(cut)
-    if len(pieces) < 2:
-        return words
-    overlaps, (lengths, heights) = Overlaps.of(words.rails[pieces]), measure(words.rails[pieces])
-    small, large = overlaps.pairs.T
-    one_text = (
-        (tiles[pieces[small]] != tiles[pieces[large]])
-        & (overlaps.covered * lengths[small] > heights[small])  # they share a letter or two
-        & (np.abs(np.log(heights[small] / heights[large])) < 0.5)
-    )
-    groups = {index: {index} for index in range(len(pieces))}
-    for first, second in overlaps.pairs[one_text].tolist():
-        together = groups[first] | groups[second]
-        groups.update(dict.fromkeys(together, together))
-    rails, scores = words.rails.copy(), words.scores.copy()
-    for index, group in groups.items():
-        if len(group) > 1 and index == min(group):
-            members = pieces[list(group)]
-            rails[members] = _box_around(rails[members])
-            scores[members] = scores[members].max()
-    return replace(words, rails=rails, scores=scores, first_scores=scores)
-
-
-def _box_around(rails: Points) -> Points:
-    box = shapely.oriented_envelope(shapely.multipoints(to_rings(rails).reshape(-1, 2)))
-    return resample(long_sides(four_sides(shapely.get_coordinates(box), 2)), RAIL_POINTS)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ..geometry import Points
 from ..geometry.rails import Floats, measure, quarter_turned, to_photo, where
 from .effort import Effort
+from .joining import joined
 from .mipmap import Mipmap
 from .network_io import Network, check_finite
 from .strips import CENTRES, COLUMNS, MARGIN, Column, cut, extents, frames_of
@@ -23,10 +24,13 @@ _CHUNK = 512  # candidates that are cut and decoded at once
 _MOST_WORDS = 6  # from one strip
 _FAINTEST = 0.15  # a column that scores less starts no word
 _AGREEMENT = 0.6  # the IoU of the two stretches with which columns vote for one word
-_FIRST_STAGE_SAY = 0.3  # its share in the geometric mean of the two stages' scores
+_FIRST_STAGE_SAY = 0.4  # its share in the geometric mean of the two stages' scores
 _STIFFNESS = np.diag([1e-6, 0.02, 0.05])  # keeps the sides of a word of few columns straight
 _LINK_PLACES = np.array([0.2, 0.4])  # heights past a word's end, where its line is looked for
 _TALLEST_LETTER = 6.0  # widths
+_LONG, _LIKELY = 4.5, 0.5  # the least length in heights, and score, of a piece of a long text
+_STEEPEST = 0.7  # heights, by which an end may slant
+_UNSURE = 0.4, 0.8  # scores that another look may take across the threshold
 _SAME = 0.7  # the IoU from which two words would make the same strip
 _T = np.linspace(0, 1, RAIL_POINTS)
 
@@ -45,7 +49,9 @@ def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effor
             across = words.directions[:, 1::2].sum(axis=1) > 0.5
             across &= lengths < _TALLEST_LETTER * heights
             turned = where(across, quarter_turned(words.rails), words.rails)
-            unfinished |= (moves >= effort.doubt) | (across & (effort.doubt < 1))
+            unsure = (words.scores > _UNSURE[0]) & (words.scores < _UNSURE[1])
+            if effort.doubt is not None:
+                unfinished |= (moves >= effort.doubt) | unsure | across
         unfinished &= (words.scores > _FAINTEST) & (look + 1 < effort.looks)
         finished.append(words[~unfinished])
         if not unfinished.any():
@@ -53,7 +59,18 @@ def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effor
         words = (words if look else replace(words, rails=turned))[unfinished]
         overlaps = Overlaps.of(words.rails)
         words = without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
-    return Words.join(finished)
+    return _long_words_joined(Words.join(finished))
+
+
+def _long_words_joined(words: Words) -> Words:
+    """A strip can't show the letters of a very long text, so that ends up in overlapping pieces."""
+    aspects = np.divide(*measure(words.rails))
+
+    def belong(_: np.ndarray, larger: np.ndarray, overlaps: Overlaps) -> NDArray[np.bool_]:
+        # A word inside another is its rival, unless that one is far too long for two words.
+        return (overlaps.covered < 0.8) | (aspects[larger] > 3 * _LONG)
+
+    return joined(words, (aspects > _LONG) & (words.scores > _LIKELY), belong)
 
 
 def _look(
@@ -70,9 +87,9 @@ def _look(
             columns = (columns + _half_turned(_ask(network, strips[:, ::-1, ::-1], aspects))) / 2
         spans = extents(chunk.rails)
         for strip, ends, shares in _elect(columns, spans):
-            rails, sides = _outlines(columns[strip], ends, shares, frames[strip])
+            rails, sides = _outlines(columns[strip], ends, shares, frames[strip], aspects[strip])
             first = chunk.first_scores[strip]
-            score = _scores(columns[strip], ends, shares)
+            score = (shares * columns[strip, :, Column.SCORE]).sum(axis=1)
             score = first**_FIRST_STAGE_SAY * score ** (1 - _FIRST_STAGE_SAY)
             links = _links(columns[strip], ends, np.ptp(sides, axis=1) / aspects[strip])
             directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
@@ -130,12 +147,8 @@ def _elect(columns: Floats, spans: Floats) -> Iterator[tuple[NDArray[np.intp], F
         free &= ~agreeing & ((ends[:, :1] > CENTRES) | (ends[:, 1:] < CENTRES))
 
 
-def _scores(columns: Floats, ends: Floats, shares: Floats) -> Floats:
-    return (shares * columns[..., Column.SCORE]).sum(axis=1)
-
-
 def _outlines(
-    columns: Floats, ends: Floats, shares: Floats, frames: Points
+    columns: Floats, ends: Floats, shares: Floats, frames: Points, aspects: np.ndarray
 ) -> tuple[Points, Floats]:
     """Words' rails in the photo, and the (N, 2) mean v of their tops and bottoms."""
     start, length = ends[:, :1], np.diff(ends)
@@ -148,7 +161,8 @@ def _outlines(
     v = (np.vander(2 * _T - 1, 3, increasing=True) @ parabolas).swapaxes(1, 2)  # (N, 2, M)
     v[:, 1] = np.maximum(v[:, 1], v[:, 0] + 0.05)
     slants = np.einsum("sc,sce->se", shares, columns[..., Column.START_SLANT : Column.IN_LINE])
-    slants = slants.clip(-length / 2, length / 2) @ np.stack([1 - _T, _T])  # (N, M)
+    most = np.minimum(length / 2, _STEEPEST * np.diff(v.mean(axis=2)) / aspects[:, None])
+    slants = slants.clip(-most, most) @ np.stack([1 - _T, _T])  # (N, M)
     u = (start + length * _T)[:, None] + np.array([[-0.5], [0.5]]) * slants[:, None]
     rails = to_photo(frames, u.reshape(len(u), -1), v.reshape(len(v), -1))
     return rails.reshape(*u.shape, 2), v.mean(axis=2)

@@ -85,8 +85,9 @@ def closer_views(view: View, fine_text: NDArray[np.float32], fine: float) -> lis
         typical = math.exp(np.average(np.log(thickness[cells]), weights=evidence[cells]))
         scale = min(view.scale * ZOOMED / typical, _LARGEST_SCALE)
         if scale >= _LEAST_ZOOM * view.scale:
-            corners = FINE_TEXT_STRIDE * np.array([[left, top], [left + width, top + height]])
-            views.append(View.of(*view.to_photo(corners), scale))
+            corners = np.array([[left, top], [left + width, top + height]], float)
+            low, high = view.to_photo(FINE_TEXT_STRIDE * corners)
+            views.append(View.of(low, high, scale))
     return views
 
 

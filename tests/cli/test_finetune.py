@@ -27,7 +27,9 @@ def test_photos_go_through_detect_labelme_and_finetune(pbformer, tmp_path):
     outcome = pbformer("finetune", tmp_path / "labelme", "--minutes", 0.05, "--out", model)
     assert outcome.status == 0
     assert "Trained on 2 photos, and held out 1." in outcome.out
-    assert all(words in outcome.out for words in ("Before: ", "After: ", "no gain", "the starting model"))
+    assert all(
+        words in outcome.out for words in ("Before: ", "After: ", "no gain", "the starting model")
+    )
     assert {"config.yaml", "model.onnx", "model.pth"} <= {file.name for file in model.iterdir()}
     assert b"held_out/0" in next(model.glob("run/events.*")).read_bytes()
     # The labels are its own answers, so training can't better them, and the start is kept.

@@ -71,6 +71,21 @@ def test_a_candidate_that_runs_backwards_is_told_so(look):
     assert look(half_turned(WORDS[0])).directions.argmax() == 2
 
 
+def test_a_piece_of_a_word_grows_to_the_whole(look):
+    assert ious(look(arc(-0.33, -0.28)))[:, 0].max() > 0.95
+
+
+def test_overlapping_pieces_of_a_long_text_are_joined_and_rivals_are_not():
+    def lengths(*spans):
+        x = np.array([np.linspace(*span, RAIL_POINTS) for span in spans])[:, None]
+        rails = np.stack(np.broadcast_arrays(x, np.array([[0], [10]])), axis=-1)
+        words = second_look._long_words_joined(Words.proposed(rails, np.full(len(x), 0.8)))
+        return sorted(np.ptp(words.rails[..., 0], axis=(1, 2)).round())
+
+    assert lengths((0, 200), (170, 400), (350, 500), (505, 600)) == [95, 500]
+    assert lengths((0, 120), (0, 55), (65, 120)) == [55, 55, 120]
+
+
 def test_a_candidate_on_nothing_gives_nothing(look):
     assert len(look(arc(1.5, 2.0))) == 0
 
