@@ -1,3 +1,5 @@
+import errno
+
 import numpy as np
 import onnx
 import pytest
@@ -62,3 +64,20 @@ def test_attention_draws_four_maps_of_a_model_with_cpa(pbformer, tiny_dataset, t
     picture = read_photo(tmp_path / "maps.png").rgb
     assert picture.shape == (192, 192, 3)
     assert (picture[50:96, :96] != picture[50:96, 96:]).any()
+
+
+def test_an_export_that_fails_midway_leaves_the_folder_as_it_was(pbformer, tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    saved_model(tmp_path / "weights.pth", "fast/mobile.yaml")
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model/model.pth").write_text("earlier")
+    monkeypatch.setattr("projects_pbformer.engine.export.export_onnx", full_disk)
+    outcome = pbformer(
+        "export", tmp_path / "weights.pth", "--out", tmp_path / "model", "--overwrite"
+    )
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert {f.name: f.read_text() for f in (tmp_path / "model").iterdir()} == {
+        "model.pth": "earlier"
+    }
