@@ -15,7 +15,6 @@ from ..geometry.sides import name_chains
 from ..images import Pixels, read_photo
 from ..runtime.mipmap import Mipmap
 from ..runtime.network_io import FINE_TEXT_STRIDE, fitting_scale, resize
-from ..runtime.views import FINE, ZOOMED
 from .augmentation import random_colours, random_view
 from .datasets import Record
 from .scenes import Outlines, Scene, Scenes
@@ -24,6 +23,7 @@ _MEAN_COLOUR = (124, 116, 104)  # ImageNet's, which a model that doesn't zoom pa
 _THINNEST = 3.0  # pixels; a text that a crop shows thinner than this is ignored
 _CLOSEST = 4.0  # crop pixels for each photo pixel, in a close-up whose text still fits
 _FAINTEST, _LEAST_SCALE = 1.8, 0.2  # of the focus of a distant crop, and of its photo
+_FINE, _ZOOMED = 10.0, 17.0  # the thickness under which a text is zoomed in on, and that after
 _THICKEST = 32  # pixels; the map of fine text says nothing of thicker ones
 
 
@@ -120,10 +120,10 @@ class TrainingMapper:
         focus = texts.draw(1, rng)
         thickness = focus.thicknesses[0]
         if self.zooms and rng.random() < self.crops.DISTANT:
-            shown = np.exp(rng.uniform(*np.log([_FAINTEST, FINE])))
+            shown = np.exp(rng.uniform(*np.log([_FAINTEST, _FINE])))
             return focus, float(np.clip(shown / thickness, _LEAST_SCALE, 1))
-        if self.zooms and zoom * usual * thickness < 0.7 * FINE:
-            return focus, zoom * min(ZOOMED / thickness, _CLOSEST)
+        if self.zooms and zoom * usual * thickness < 0.7 * _FINE:
+            return focus, zoom * min(_ZOOMED / thickness, _CLOSEST)
         return focus, zoom * usual
 
 

@@ -56,30 +56,37 @@ def where(condition: ArrayLike, these: Points, others: Points) -> Points:
 
 def measure(rails: Points) -> tuple[Floats, Floats]:
     """The rails' mean length, and the mean distance between them."""
-    lengths = np.linalg.norm(np.diff(rails, axis=-2), axis=-1).sum(axis=(-2, -1)) / 2
-    heights = np.linalg.norm(rails[..., 1, :, :] - rails[..., 0, :, :], axis=-1).mean(axis=-1)
+    z = _as_complex(rails)
+    lengths = np.abs(z[..., 1:] - z[..., :-1]).sum(axis=(-2, -1)) / 2
+    heights = np.abs(z[..., 1, :] - z[..., 0, :]).sum(axis=-1) / z.shape[-1]
     return lengths + 1e-12, heights + 1e-12
 
 
 def along(rails: Points, u: Floats) -> Points:
     """Both rails' points, (..., 2, P, 2), at (..., P) places. Past an end they go straight on."""
-    steps = np.broadcast_to(u * (rails.shape[-2] - 1), (*rails.shape[:-3], u.shape[-1]))
-    steps = steps[..., None, :, None]
-    before = np.floor(steps).clip(0, rails.shape[-2] - 2).astype(np.intp)
-    first, second = (np.take_along_axis(rails, before + i, axis=-2) for i in (0, 1))
-    return first + (second - first) * (steps - before)
+    z = _as_complex(rails)
+    steps = u[..., None, :] * (z.shape[-1] - 1)
+    before = np.minimum(np.maximum(steps.astype(np.intp), 0), z.shape[-1] - 2)
+    index = np.arange(0, z.size, z.shape[-1]).reshape(*z.shape[:-1], 1) + before
+    first, second = z.take(index), z.take(index + 1)
+    return (first + (second - first) * (steps - before))[..., None].view(np.float64)
+
+
+def _as_complex(points: Points) -> NDArray[np.complex128]:
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
 
 
 def to_photo(rails: Points, u: Floats, v: Floats) -> Points:
     """The (..., P, 2) points at (..., P) places in the rails' frame."""
-    upper, lower = np.moveaxis(along(rails, u), -3, 0)
+    both = along(rails, u)
+    upper, lower = both[..., 0, :, :], both[..., 1, :, :]
     return upper + (lower - upper) * v[..., None]
 
 
 def locate(rails: Points, points: Points) -> tuple[Floats, Floats]:
     """The inverse of :func:`to_photo`, for (N, 2, M, 2) rails and (N, P, 2) points near them."""
-    upper, lower = np.moveaxis(rails[..., 0] + 1j * rails[..., 1], 1, 0)
-    middles, z = (upper + lower) / 2, points[..., 0] + 1j * points[..., 1]
+    upper, lower = _as_complex(rails).swapaxes(0, 1)
+    middles, z = (upper + lower) / 2, _as_complex(points)
     frames = np.stack([middles, np.gradient(middles, axis=1), lower - upper])  # (3, N, M)
     u = np.abs(z[:, :, None] - middles[:, None]).argmin(axis=2)
     for _ in range(2):  # the nearest station is not the right one where the ends slant

@@ -50,7 +50,7 @@ def _bands(rails: Points, counts: Indices) -> tuple[Complex, NDArray[np.bool_]]:
     shares = words.lengths / np.add.reduceat(words.lengths, starts)[line] / spines.shape[1]
     weighted = powers.swapaxes(1, 2) * shares[:, None, None]
     parabolas = np.linalg.solve(
-        np.add.reduceat(weighted @ powers, starts) + _STIFFNESS,
+        np.add.reduceat(np.einsum("npm,nmq->npq", weighted, powers), starts) + _STIFFNESS,
         np.add.reduceat(weighted @ spines.imag[..., None], starts),
     )  # (L, 3, 1)
     offsets = local.imag - (powers @ parabolas[line]).swapaxes(1, 2)

@@ -12,6 +12,7 @@ class Effort:
         sizes: The long sides at which the whole image is seen, as shares of the model's own.
         least_scale: All of a large image is also seen at this scale, so that no print vanishes.
         fine: Text that a view shows thinner than so many pixels is seen again, larger.
+        zoomed: The thickness, in pixels, at which it is then seen.
         least_score: Of a candidate for the second look.
         doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again,
             and so is one of middling score. With None, neither is.
@@ -22,6 +23,7 @@ class Effort:
     sizes: tuple[float, ...]
     least_scale: float
     fine: float
+    zoomed: float
     least_score: float
     doubt: float | None
     looks: int = 6
@@ -29,9 +31,11 @@ class Effort:
 
 
 EFFORTS = {
-    "fast": Effort((0.8125,), least_scale=0.3, fine=5.0, least_score=0.2, doubt=None, looks=4),
-    "normal": Effort((1.0,), least_scale=0.4, fine=11.0, least_score=0.12, doubt=0.3),
-    "best": Effort((0.625, 1.0, 1.5), 0.6, fine=12.0, least_score=0.1, doubt=0.0, both_ways=True),
+    "fast": Effort((0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, doubt=None, looks=3),
+    "normal": Effort((1.0,), 0.4, fine=10, zoomed=15, least_score=0.15, doubt=0.3),
+    "best": Effort(
+        (0.625, 1, 1.5), 0.6, fine=12, zoomed=17, least_score=0.1, doubt=0, both_ways=True
+    ),
 }
 
 

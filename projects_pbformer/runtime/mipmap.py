@@ -49,12 +49,11 @@ class Mipmap:
         across = np.linalg.norm(np.diff(columns, axis=2), axis=-1).mean(axis=(1, 2))
         down = np.linalg.norm(columns[:, 1] - columns[:, 0], axis=-1).mean(axis=1) / rows
         boxes = np.stack([columns.min(axis=(1, 2)), columns.max(axis=(1, 2))], axis=1)
-        v = (np.arange(rows, dtype=np.float32) + 0.5) / rows
-        blend = np.stack([1 - v, v], axis=1)
+        v = (np.arange(rows, dtype=np.float32)[:, None] + 0.5) / rows
         for strip, ends, box, step in zip(strips, columns, boxes, across * down, strict=True):
             part, origin, scale = self._part(box, step**0.5)
-            grid = blend @ (scale * ends - origin).astype(np.float32).reshape(2, -1)
-            grid = grid.reshape(rows, -1, 2)
+            top, bottom = (scale * ends - origin).astype(np.float32).reshape(2, -1)
+            grid = (top + v * (bottom - top)).reshape(rows, -1, 2)
             cv2.remap(part, grid, None, cv2.INTER_LINEAR, strip, borderValue=self.ground)
         return strips
 

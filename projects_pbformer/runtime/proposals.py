@@ -38,7 +38,9 @@ def propose(network: Network, photo: Mipmap, effort: Effort) -> Words:
     views = views[-1:]  # what is fine in any other is large enough in this one
     for share in _ZOOMS:
         views = [
-            near for view in views for near in closer_views(view, maps[view], share * effort.fine)
+            near
+            for view in views
+            for near in closer_views(view, maps[view], share * effort.fine, effort.zoomed)
         ]
         more, maps = _run(network, photo, views, effort)
         sightings += more

@@ -154,9 +154,10 @@ def _outlines(
     start, length = ends[:, :1], np.diff(ends)
     powers = (2 * (CENTRES - start) / length - 1).clip(-1.5, 1.5)[..., None] ** np.arange(3)
     weighted = (powers * shares[..., None]).swapaxes(1, 2)  # (N, 3, C)
+    # A product by @ would wake BLAS's threads, whose spinning then halves ONNX Runtime's speed.
     parabolas = np.linalg.solve(
-        weighted @ powers + _STIFFNESS / (COLUMNS * length[..., None]),
-        weighted @ columns[..., Column.TOP : Column.START_SLANT],
+        np.einsum("npc,ncq->npq", weighted, powers) + _STIFFNESS / (COLUMNS * length[..., None]),
+        np.einsum("npc,ncs->nps", weighted, columns[..., Column.TOP : Column.START_SLANT]),
     )
     v = (np.vander(2 * _T - 1, 3, increasing=True) @ parabolas).swapaxes(1, 2)  # (N, 2, M)
     v[:, 1] = np.maximum(v[:, 1], v[:, 0] + 0.05)

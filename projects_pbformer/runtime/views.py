@@ -11,9 +11,6 @@ from ..geometry import Points
 from .effort import Effort
 from .network_io import FINE_TEXT_STRIDE
 
-FINE, ZOOMED = 10.0, 17.0
-"""The first stage outlines a text well from this thickness, and a zoom aims for this, in pixels."""
-
 _LARGEST_SCALE = 3.0
 _LEAST_ZOOM, _WIDEST_STEP = 1.3, 3.5  # ratios between the scales of two views of one place
 _TINY, _PADDING = 192, 24  # view pixels: an image with a shorter side gets this all round
@@ -66,11 +63,14 @@ def first_views(photo_size: tuple[int, int], long_side: int, effort: Effort) -> 
     return [whole(photo_size, scale) for scale in scales]
 
 
-def closer_views(view: View, fine_text: NDArray[np.float32], fine: float) -> list[View]:
+def closer_views(
+    view: View, fine_text: NDArray[np.float32], fine: float, zoomed: float
+) -> list[View]:
     """A view of each place where ``view`` shows text thinner than ``fine``, at a scale to suit it.
 
     Args:
         fine_text: (2, h, w): each cell's probability of text, and its thickness in view pixels.
+        zoomed: The thickness that the text is to have in the new view.
     """
     probability, thickness = fine_text
     evidence = probability * ((probability > _LIKELY) & (thickness < fine))
@@ -83,7 +83,7 @@ def closer_views(view: View, fine_text: NDArray[np.float32], fine: float) -> lis
         if evidence[cells].sum() < _LEAST_EVIDENCE:
             continue
         typical = math.exp(np.average(np.log(thickness[cells]), weights=evidence[cells]))
-        scale = min(view.scale * ZOOMED / typical, _LARGEST_SCALE)
+        scale = min(view.scale * zoomed / typical, _LARGEST_SCALE)
         if scale >= _LEAST_ZOOM * view.scale:
             corners = np.array([[left, top], [left + width, top + height]], float)
             low, high = view.to_photo(FINE_TEXT_STRIDE * corners)

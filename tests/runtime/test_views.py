@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from projects_pbformer.runtime.effort import EFFORTS
 from projects_pbformer.runtime.mipmap import Mipmap
 from projects_pbformer.runtime.tiles import LARGEST, OVERLAP, pack, tiles_of
-from projects_pbformer.runtime.views import ZOOMED, View, closer_views, first_views
+from projects_pbformer.runtime.views import View, closer_views, first_views
 
 NORMAL = EFFORTS["normal"]
 
@@ -29,8 +29,8 @@ def test_each_place_of_fine_text_gets_the_zoom_that_suits_it():
     fine_text = np.zeros((2, 60, 60), np.float32) + np.float32([[[0]], [[20]]])
     for row, thickness in ((5, 3.5), (25, 7), (45, 20)):
         fine_text[:, row, 10:20] = [[0.9], [thickness]]
-    views = closer_views(View(np.zeros(2), (480, 480), 0.5), fine_text, NORMAL.fine)
-    assert [view.scale for view in views] == pytest.approx([ZOOMED / 7, ZOOMED / 14])
+    views = closer_views(View(np.zeros(2), (480, 480), 0.5), fine_text, 10, 14)
+    assert [view.scale for view in views] == pytest.approx([2, 1])
     for view, row in zip(views, (5, 25), strict=True):
         assert (view.origin < (160, 16 * row)).all()
         assert (view.to_photo(np.array(view.size)) > (320, 16 * row + 16)).all()
