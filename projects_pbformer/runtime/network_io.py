@@ -13,7 +13,7 @@ from ..geometry.rails import long_sides, to_chains
 from ..geometry.sides import name_chains
 from ..images import Pixels
 from .results import Text, valid_outlines
-from .words import RAIL_POINTS
+from .words import RAIL_POINTS, chunks
 
 SIZE_DIVISIBILITY = 32
 LARGEST_SIZE = 8192
@@ -107,10 +107,15 @@ def texts_along(
     scores: NDArray[np.floating], rails: Points, photo_size: tuple[int, int], band_order: int | None
 ) -> list[Text]:
     """A text for each of (N, 2, M, 2) rails. One that lies outside the photo has no polygon."""
-    sides = name_chains(to_chains(rails), _BAND_POINTS)[:, 0]
-    if band_order:
-        sides = Band.fit(sides, band_order).sample(_BAND_POINTS)
-    return _texts(scores, sides, rails, photo_size, band_order, _OUTLINE_TOLERANCE)
+    texts = []
+    for part in chunks(len(rails)):
+        sides = name_chains(to_chains(rails[part]), _BAND_POINTS)[:, 0]
+        if band_order:
+            sides = Band.fit(sides, band_order).sample(_BAND_POINTS)
+        texts += _texts(
+            scores[part], sides, rails[part], photo_size, band_order, _OUTLINE_TOLERANCE
+        )
+    return texts
 
 
 def _texts(

@@ -17,10 +17,9 @@ from .joining import joined
 from .mipmap import Mipmap
 from .network_io import Network, check_finite
 from .strips import CENTRES, COLUMNS, MARGIN, Column, cut, extents, frames_of
-from .words import RAIL_POINTS, Overlaps, Words, without_rivals
+from .words import RAIL_POINTS, Overlaps, Words, chunks, without_rivals
 
 _BATCH = 32  # strips, whose activations then stay in a CPU's cache
-_CHUNK = 512  # candidates that are cut and decoded at once
 _MOST_WORDS = 6  # from one strip
 _FAINTEST = 0.15  # a column that scores less starts no word
 _AGREEMENT = 0.6  # the IoU of the two stretches with which columns vote for one word
@@ -78,8 +77,8 @@ def _look(
 ) -> tuple[Words, Floats, NDArray[np.bool_]]:
     """Words, how far each is from its candidate in 1 - IoU, and whether it runs off its strip."""
     found, moves, overruns = [], [np.empty(0)], [np.empty(0, bool)]
-    for start in range(0, len(candidates), _CHUNK):
-        chunk = candidates[start : start + _CHUNK]
+    for part in chunks(len(candidates)):
+        chunk = candidates[part]
         frames = frames_of(chunk.rails)
         strips, aspects = cut(photo, frames)
         columns = _ask(network, strips, aspects)
@@ -100,7 +99,7 @@ def _look(
 
 
 def _ask(network: Network, strips: np.ndarray, aspects: np.ndarray) -> Floats:
-    batches = (np.s_[start : start + _BATCH] for start in range(0, len(strips), _BATCH))
+    batches = chunks(len(strips), _BATCH)
     answers = [network.look(np.ascontiguousarray(strips[x]), aspects[x]) for x in batches]
     check_finite(*answers)
     return np.concatenate(answers, dtype=np.float64)

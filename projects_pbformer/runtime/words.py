@@ -73,12 +73,21 @@ class Overlaps:
         small, large = shapely.STRtree(shapes).query(shapes)
         ordered = (areas[small] < areas[large]) | ((areas[small] == areas[large]) & (small < large))
         small, large = small[ordered], large[ordered]
-        shapely.prepare(shapes[large])
-        x, y = np.moveaxis(to_photo(rails, _U, _V)[small], -1, 0)
-        covered = shapely.contains_xy(shapes[large, None], x, y).mean(axis=1)
+        covered = np.empty(len(small))
+        for part in chunks(len(small)):
+            x, y = np.moveaxis(to_photo(rails[small[part]], _U, _V), -1, 0)
+            around = shapes[large[part], None]
+            shapely.prepare(around)
+            covered[part] = shapely.contains_xy(around, x, y).mean(axis=1)
+            shapely.destroy_prepared(around)
         shared = covered * areas[small]
         ious = shared / (areas[small] + areas[large] - shared)
         return cls(np.stack([small, large], axis=1), covered, ious)
+
+
+def chunks(count: int, size: int = 512) -> list[slice]:
+    """Parts of a page's words to work on at once, so that memory doesn't grow with the page."""
+    return [slice(start, start + size) for start in range(0, count, size)]
 
 
 def without_rivals(words: Words, rivals: NDArray[np.intp]) -> Words:
