@@ -7,5 +7,5 @@ dependencies:
   - python=3.12
   - detectron2=0.6
   - pytorch * *mkl*  # x86 only: `make` leaves this line out on Arm
-  - timm>=1.0
+  - timm>=1.0.11
   - pip

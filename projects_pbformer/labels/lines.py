@@ -41,7 +41,7 @@ def _joined(words: list[Label]) -> Label:
 def _outline(polygons: list[Points]) -> Points:
     """The words and the gaps between them. A hull of the whole would fill the inside of an arch."""
     shapes = np.array([region(polygon) for polygon in polygons], dtype=object)
-    gaps = shapely.distance(shapes[:, None], shapes)
+    gaps = shapely.distance(shapes[:, None].copy(), shapes)  # Shapely can't unlock a view
     depth = max(map(thickness, polygons))
     bridges = []
     for first, second in _neighbours(gaps):

@@ -16,9 +16,9 @@ from tests.models import FULL, tiny_config, write_dataset
 def test_sources_are_drawn_by_their_weights_and_not_their_sizes(tmp_path):
     sources = str(write_dataset(tmp_path / "few", 1)), str(write_dataset(tmp_path / "many", 9))
     cfg = tiny_config(DATASETS__TRAIN=sources, DATASETS__WEIGHTS=(3, 1), DATASETS__HOLD_OUT=0.0)
-    batches = islice(build_train_loader(cfg, training_splits(cfg)[0], [0]), 100)
+    batches = islice(build_train_loader(cfg, training_splits(cfg)[0], [0]), 500)
     few = Counter(x["file_name"].startswith(sources[0]) for batch in batches for x in batch)
-    assert few[True] / few.total() == pytest.approx(0.75, abs=0.08)
+    assert few[True] / few.total() == pytest.approx(0.75, abs=0.05)
 
 
 def test_a_source_of_lines_teaches_lines_and_no_merged_words(tmp_path):

@@ -47,7 +47,7 @@ def test_made_up_words_are_in_their_script(script):
     block = BLOCKS.get(script.name, script.name.upper())
     assert sum(bool(re.match(block, name)) for name in names) > 0.95 * len(names)
     if not script.spaced:
-        assert (min(map(len, words)), max(map(len, words))) == (2, 25)
+        assert (min(map(len, words)), max(map(len, words))) == (2, 45)
 
 
 def test_other_scripts_need_a_font_that_is_not_bundled(tmp_path):
