@@ -126,10 +126,15 @@ def test_evaluating_and_detecting_agree_on_real_photos(pbformer, real_data, tmp_
             real_data / f"total_text/txt_format/Test/poly_gt_{name}.txt", tmp_path / "labels"
         )
     assert read_photo(tmp_path / "photos/img651.jpg").orientation == 6
-    (tmp_path / "found.jsonl").write_text(pbformer("detect", tmp_path / "photos").out)
-    scored = json.loads(
-        pbformer("score", tmp_path / "labels", tmp_path / "found.jsonl", "--json").out
-    )
+
+    def detect_and_score(model):
+        found = tmp_path / "found.jsonl"
+        found.write_text(pbformer("detect", tmp_path / "photos", "--model", model).out)
+        return json.loads(pbformer("score", tmp_path / "labels", found, "--json").out)
+
+    scored = detect_and_score(MOBILE / "model.pth")
+    # The ONNX file's weights are rounded once more, which can tip the vote on a doubtful word.
+    assert abs(detect_and_score("mobile")["matched"] - scored["matched"]) <= 1
 
     dataset = [[str(tmp_path / "labels"), str(tmp_path / "photos")]]
     options = ["MODEL.WEIGHTS", "mobile", "DATASETS.TEST", dataset, "OUTPUT_DIR", tmp_path]
