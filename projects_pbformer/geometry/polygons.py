@@ -8,6 +8,16 @@ Points = NDArray[np.float64]
 """An array whose last axis is ``(x, y)``."""
 
 
+def as_complex(points: Points) -> NDArray[np.complex128]:
+    """Points as the numbers ``x + iy``, with which a rotation is a product."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+
+
+def as_points(numbers: NDArray[np.complex128]) -> Points:
+    """The inverse of :func:`as_complex`."""
+    return np.ascontiguousarray(numbers).view(np.float64).reshape(*numbers.shape, 2)
+
+
 def signed_area(polygon: Points) -> float:
     """The area of an (N, 2) polygon: positive if it runs clockwise on screen."""
     x, y = (polygon - polygon[0]).T
@@ -34,8 +44,8 @@ def resample(lines: Points, points: int, steps: NDArray[np.float64] | None = Non
     # Each line takes its own stretch of one axis, so that one interpolation serves them all.
     starts = 2.0 * np.arange(len(walked))[:, None]
     known, wanted = starts + walked / walked[:, -1:], starts + np.linspace(0, 1, points)
-    found = np.interp(wanted, known.ravel(), (lines[..., 0] + 1j * lines[..., 1]).ravel())
-    return found.view(np.float64).reshape(*lines.shape[:-2], points, 2)
+    found = np.interp(wanted, known.ravel(), as_complex(lines).ravel())
+    return as_points(found).reshape(*lines.shape[:-2], points, 2)
 
 
 def region(polygon: Points) -> shapely.Geometry:

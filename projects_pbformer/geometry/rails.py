@@ -8,7 +8,7 @@ That frame is never a mirror image.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .polygons import Points, resample
+from .polygons import Points, as_complex, as_points, resample
 
 Floats = NDArray[np.float64]
 
@@ -56,7 +56,7 @@ def where(condition: ArrayLike, these: Points, others: Points) -> Points:
 
 def measure(rails: Points) -> tuple[Floats, Floats]:
     """The rails' mean length, and the mean distance between them."""
-    z = _as_complex(rails)
+    z = as_complex(rails)
     lengths = np.abs(z[..., 1:] - z[..., :-1]).sum(axis=(-2, -1)) / 2
     heights = np.abs(z[..., 1, :] - z[..., 0, :]).sum(axis=-1) / z.shape[-1]
     return lengths + 1e-12, heights + 1e-12
@@ -64,16 +64,12 @@ def measure(rails: Points) -> tuple[Floats, Floats]:
 
 def along(rails: Points, u: Floats) -> Points:
     """Both rails' points, (..., 2, P, 2), at (..., P) places. Past an end they go straight on."""
-    z = _as_complex(rails)
+    z = as_complex(rails)
     steps = u[..., None, :] * (z.shape[-1] - 1)
     before = np.minimum(np.maximum(steps.astype(np.intp), 0), z.shape[-1] - 2)
     index = np.arange(0, z.size, z.shape[-1]).reshape(*z.shape[:-1], 1) + before
     first, second = z.take(index), z.take(index + 1)
-    return (first + (second - first) * (steps - before))[..., None].view(np.float64)
-
-
-def _as_complex(points: Points) -> NDArray[np.complex128]:
-    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+    return as_points(first + (second - first) * (steps - before))
 
 
 def to_photo(rails: Points, u: Floats, v: Floats) -> Points:
@@ -85,8 +81,8 @@ def to_photo(rails: Points, u: Floats, v: Floats) -> Points:
 
 def locate(rails: Points, points: Points) -> tuple[Floats, Floats]:
     """The inverse of :func:`to_photo`, for (N, 2, M, 2) rails and (N, P, 2) points near them."""
-    upper, lower = _as_complex(rails).swapaxes(0, 1)
-    middles, z = (upper + lower) / 2, _as_complex(points)
+    upper, lower = as_complex(rails).swapaxes(0, 1)
+    middles, z = (upper + lower) / 2, as_complex(points)
     frames = np.stack([middles, np.gradient(middles, axis=1), lower - upper])  # (3, N, M)
     u = np.abs(z[:, :, None] - middles[:, None]).argmin(axis=2)
     for _ in range(2):  # the nearest station is not the right one where the ends slant

@@ -11,9 +11,10 @@ import numpy as np
 import shapely
 
 from ..geometry import Points
+from ..geometry.polygons import as_points
 from ..geometry.rails import to_rings
 from .columns import LONG
-from .spines import Spines, as_points, unit
+from .spines import Spines, unit
 
 _NARROWEST = 0.6  # heights
 _DEPTH = 5.0  # heights, or about three lines, for which a gutter goes on up or down

@@ -9,8 +9,9 @@ Shapes: N words, P pairs of ends.
 import numpy as np
 import shapely
 
+from ..geometry.polygons import as_points
 from ..geometry.rails import Floats
-from .spines import Indices, Spines, as_points, unit
+from .spines import Indices, Spines, unit
 
 _REACH = 3.0  # heights: no wider gap is within a line, whatever its links say
 _USUAL_GAP = 1.0  # heights: by geometry alone, a wider gap ends a line

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Points, resample
-from .spines import Complex, Indices, Spines, as_complex, as_points, unit
+from ..geometry.polygons import as_complex, as_points
+from .spines import Complex, Indices, Spines, unit
 
 POINTS = 23
 """Along a line's rail. A lone word's 12 points are among them."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Points
+from ..geometry.polygons import as_complex
 from ..geometry.rails import Floats
 
 Complex = NDArray[np.complex128]
@@ -36,14 +37,6 @@ class Spines:
         lengths = np.abs(points[:, 1:] - points[:, :-1]).sum(axis=1)
         heights = np.abs(lower - upper).sum(axis=1) / points.shape[1]
         return cls(points, unit(points[:, -1] - points[:, 0]), lengths + 1e-6, heights + 1e-6)
-
-
-def as_complex(points: Points) -> Complex:
-    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
-
-
-def as_points(points: Complex) -> Points:
-    return np.ascontiguousarray(points)[..., None].view(np.float64)
 
 
 def unit(steps: Complex) -> Complex:

@@ -44,27 +44,24 @@ class Pipeline:
     def __call__(self, rgb: Pixels) -> Page:
         settings, photo = self.network.settings, Mipmap(rgb)
         if settings.zooms or settings.looks_again:
-            return self.page(photo, self._words(photo, _FAINT * self.threshold))
+            return self.page(photo, self._words(photo))
         texts = pages.run_whole(self.network, rgb, self.threshold, self.size)
         return self._arranged(photo, texts, *(np.full((len(texts), n), np.nan) for n in (2, 4)))
 
     def page(self, photo: Mipmap, words: Words) -> Page:
-        """The steps after :meth:`words`. Those under the threshold only complete lines."""
+        """Words under the threshold only complete lines."""
         texts = texts_along(words.scores, words.rails, photo.size, self.network.settings.band_order)
         kept = [index for index, text in enumerate(texts) if len(text.polygon)]
         texts = [texts[index] for index in kept]
         return self._arranged(photo, texts, words.links[kept], words.directions[kept])
 
-    def words(self, rgb: Pixels) -> Words:
-        return self._words(Mipmap(rgb), self.threshold)
-
-    def _words(self, photo: Mipmap, least_score: float) -> Words:
+    def _words(self, photo: Mipmap) -> Words:
         words = self.candidates(photo)
         if self.network.settings.looks_again:
             words = look_again(self.network, photo, words, self.effort)
         middles = words.rails.mean(axis=(1, 2))
         inside = ((middles > 0) & (middles < np.array(photo.size))).all(axis=1)
-        words = words[inside & (words.scores >= least_score)]
+        words = words[inside & (words.scores >= _FAINT * self.threshold)]
         overlaps = Overlaps.of(words.rails)
         return without_rivals(words, overlaps.pairs[overlaps.covered > _MOST_SHARED])
 

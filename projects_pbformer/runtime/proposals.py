@@ -15,12 +15,11 @@ from .mipmap import Mipmap
 from .network_io import FINE_TEXT_STRIDE, Answers, Network, check_finite
 from .tiles import Canvas, Pair, Tile, pack, tiles_of
 from .views import View, closer_views, first_views
-from .words import RAIL_POINTS, Overlaps, Words, without_rivals
+from .words import RAIL_POINTS, Words, without_twins
 
 _ZOOMS = (1.0, 0.55)  # what is still fine in each round of zooms, as shares of the effort's limit
 _SLACK = 6  # view pixels, by which a text may miss its tile's core, or an edge that cuts it
 _THINNEST = 2.0  # view pixels; the first stage has never learned to outline a thinner text
-_SAME = 0.7  # the IoU from which two candidates would make the same strip
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +117,4 @@ def _gather(sightings: list[_Sighting]) -> Words:
         return words
     cut = np.concatenate([sighting.cut for sighting in sightings])
     tiles = np.repeat(np.arange(len(sightings)), [len(sighting.cut) for sighting in sightings])
-    words = joined(words, cut, lambda first, second, _: tiles[first] != tiles[second])
-    overlaps = Overlaps.of(words.rails)
-    return without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
+    return without_twins(joined(words, cut, lambda first, second, _: tiles[first] != tiles[second]))

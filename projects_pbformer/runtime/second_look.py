@@ -17,7 +17,7 @@ from .joining import joined
 from .mipmap import Mipmap
 from .network_io import Network, check_finite
 from .strips import CENTRES, COLUMNS, MARGIN, Column, cut, extents, frames_of
-from .words import RAIL_POINTS, Overlaps, Words, chunks, without_rivals
+from .words import RAIL_POINTS, Overlaps, Words, chunks, without_twins
 
 _BATCH = 32  # strips, whose activations then stay in a CPU's cache
 _MOST_WORDS = 6  # from one strip
@@ -30,7 +30,6 @@ _TALLEST_LETTER = 6.0  # widths
 _LONG, _LIKELY = 4.5, 0.5  # the least length in heights, and score, of a piece of a long text
 _STEEPEST = 0.7  # heights, by which an end may slant
 _UNSURE = 0.4, 0.8  # scores that another look may take across the threshold
-_SAME = 0.7  # the IoU from which two words would make the same strip
 _T = np.linspace(0, 1, RAIL_POINTS)
 
 
@@ -55,9 +54,7 @@ def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effor
         finished.append(words[~unfinished])
         if not unfinished.any():
             break
-        words = (words if look else replace(words, rails=turned))[unfinished]
-        overlaps = Overlaps.of(words.rails)
-        words = without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
+        words = without_twins((words if look else replace(words, rails=turned))[unfinished])
     return _long_words_joined(Words.join(finished))
 
 
@@ -133,9 +130,9 @@ def _elect(columns: Floats, spans: Floats) -> Iterator[tuple[NDArray[np.intp], F
         if not len(strip):
             return
         votes = columns[strip, :, Column.START : Column.TOP]  # (N, C, 2)
-        leaders = votes[np.arange(len(strip)), (scores * free).argmax(axis=1)]
-        agreeing = _iou(votes, leaders[:, None]) > _AGREEMENT
-        agreeing[np.arange(len(strip)), (scores * free).argmax(axis=1)] = True
+        leaders = np.arange(len(strip)), (scores * free).argmax(axis=1)
+        agreeing = _iou(votes, votes[leaders][:, None]) > _AGREEMENT
+        agreeing[leaders] = True
         shares = agreeing * scores**2
         shares /= shares.sum(axis=1, keepdims=True)
         # A column knows an end the better, the nearer it is to it.

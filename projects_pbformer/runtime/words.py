@@ -13,6 +13,7 @@ from ..geometry.rails import Floats, measure, to_photo, to_rings
 
 RAIL_POINTS = 12
 
+_SAME = 0.7  # the IoU from which two words are twins
 _U, _V = (x.ravel() for x in np.meshgrid((np.arange(10) + 0.5) / 10, (np.arange(4) + 0.5) / 4))
 
 
@@ -88,6 +89,12 @@ class Overlaps:
 def chunks(count: int, size: int = 512) -> list[slice]:
     """Parts of a page's words to work on at once, so that memory doesn't grow with the page."""
     return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def without_twins(words: Words) -> Words:
+    """Of the words that would make the same strip, only the best."""
+    overlaps = Overlaps.of(words.rails)
+    return without_rivals(words, overlaps.pairs[overlaps.ious > _SAME])
 
 
 def without_rivals(words: Words, rivals: NDArray[np.intp]) -> Words:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Points
+from ..geometry.polygons import as_points
 from .curves import Curve, Straight
-from .typeface import Complex, Word, as_points
+from .typeface import Complex, Word
 
 Matrix = NDArray[np.float64]
 """A 3 x 3 homography."""

@@ -9,12 +9,13 @@ import shapely
 from numpy.random import Generator
 
 from ..geometry import Points
+from ..geometry.polygons import as_points
 from ..images import Pixels
 from .chance import chance, log_uniform, pick
 from .colours import LUMA, contrasting
 from .lettering import Lettering
 from .raster import fill
-from .typeface import as_points, typeface
+from .typeface import typeface
 
 # Left out are the rings, crosses, circled digits and quotation marks, which pass for characters.
 _RANGES = ((0x2614, 0x2625), (0x2654, 0x266C), (0x2701, 0x2714), (0x2724, 0x274B), (0x2794, 0x27BE))

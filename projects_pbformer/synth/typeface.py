@@ -16,6 +16,7 @@ import uharfbuzz as hb
 from numpy.typing import NDArray
 
 from ..errors import UserError
+from ..geometry.polygons import as_points
 
 Complex = NDArray[np.complex128]
 
@@ -171,11 +172,6 @@ def directions(word: str) -> set[str]:
     """Which ways its letters and digits run: "ltr", "rtl", both or neither."""
     classes = {unicodedata.bidirectional(c) for c in _INVISIBLE.sub("", word)}
     return {_DIRECTIONS[each] for each in classes if each in _DIRECTIONS}
-
-
-def as_points(z: Complex) -> NDArray[np.float64]:
-    """Complex numbers as an array whose last axis is ``(x, y)``."""
-    return np.ascontiguousarray(z).view(np.float64).reshape(*z.shape, 2)
 
 
 _instance = lru_cache(maxsize=512)(Typeface)
