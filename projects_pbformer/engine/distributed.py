@@ -1,5 +1,6 @@
 """Several processes, started by ``torchrun`` or by Detectron2's ``--num-gpus``."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,8 +23,13 @@ def torchrun_group(on_gpus: bool) -> Iterator[None]:
     distributed.init_process_group("nccl" if on_gpus else "gloo")
     try:
         yield
+        comm.synchronize()  # or a process could leave while another still reads from it
     finally:
         distributed.destroy_process_group()
+        # The group's threads end only with its last reference. One that frees a tensor while Python
+        # is exiting aborts the process.
+        comm._get_global_gloo_group.cache_clear()
+        gc.collect()
 
 
 def parallel(model: nn.Module) -> nn.Module:

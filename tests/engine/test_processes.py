@@ -44,7 +44,7 @@ main(["train", "--config-file", "fast/mobile.yaml", *sys.argv[1:]])
 """
 
 ONE_WITHOUT_TEXT = """
-import os, sys, torch
+import os, pathlib, sys, torch
 from projects_pbformer.data import load_dataset
 from projects_pbformer.engine import program, trainer
 from projects_pbformer.engine.evaluator import evaluate, figures
@@ -66,6 +66,8 @@ def train(self):
 
 trainer.build_train_loader, trainer.Trainer.train = loader, train
 program.main(["--config-file", "fast/mobile.yaml", *sys.argv[2:]])
+threads = [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")]
+assert not any("gloo" in name for name in threads), threads
 """
 
 
