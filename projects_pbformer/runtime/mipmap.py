@@ -20,7 +20,7 @@ class Mipmap:
     def __init__(self, rgb: Pixels) -> None:
         self.rgb = rgb
         self.size = rgb.shape[1], rgb.shape[0]
-        self._levels = [rgb]
+        self._levels = {0: rgb}
 
     @cached_property
     def ground(self) -> Colour:
@@ -68,11 +68,11 @@ class Mipmap:
         index = 0
         while step > _LONGEST_STEP * 2**index and min(self._levels[index].shape[:2]) > 1:
             index += 1
-            if index == len(self._levels):
-                height, width = (side // 2 for side in self._levels[-1].shape[:2])
-                even = self._levels[-1][: 2 * height, : 2 * width]
+            if index not in self._levels:  # two threads may both make it, to no harm
+                height, width = (side // 2 for side in self._levels[index - 1].shape[:2])
+                even = self._levels[index - 1][: 2 * height, : 2 * width]
                 half = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
-                self._levels.append(np.asarray(half))
+                self._levels[index] = np.asarray(half)
         level, scale = self._levels[index], 0.5**index
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         x = min(max(int(scale * left) - 1, 0), level.shape[1] - 1)

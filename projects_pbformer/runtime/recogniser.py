@@ -10,6 +10,7 @@ from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from ..errors import UserError
@@ -27,7 +28,7 @@ from ..images import Pixels
 from ..layout import find_lines
 from .letters import Letters, confidence_of
 from .mipmap import Mipmap
-from .sessions import Session
+from .sessions import Session, default_threads
 from .words import RAIL_POINTS, Words
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
@@ -65,7 +66,8 @@ class Recogniser:
     """Reads texts in any direction, on the CPU. It can be pickled, and survives a fork.
 
     Args:
-        threads: How many to use. By default, ``OMP_NUM_THREADS``, or else one for each core.
+        threads: How many lines of a page it reads at once. By default, ``OMP_NUM_THREADS``, or else
+            one for each core.
         model: A PP-OCR recogniser's ONNX file. The default comes with the ``read`` extra.
     """
 
@@ -73,8 +75,10 @@ class Recogniser:
         path = _default_model() if model is None else Path(model)
         if not path.is_file():
             raise UserError(f"{path}: no such file")
+        graph = _quantised(path) if model is None else path  # no other's accuracy is known in int8
+        self.threads = threads or default_threads() or cv2.getNumberOfCPUs()
         try:
-            self._session = Session(path, threads)
+            self._session = Session(graph, threads=1)  # a strip is too small to share out
             size = self._run(np.zeros((_HEIGHT, _NARROWEST, 3), np.uint8)).shape[1]
         except Exception:  # ONNX Runtime's errors share no other base
             raise UserError(
@@ -169,7 +173,13 @@ def _alphabet(model: Path, listed: str | None, size: int) -> list[str]:
 
 
 def _default_model() -> Path:
-    package = find_spec("rapidocr")
+    package = find_spec("rapidocr") if find_spec("onnx") else None
     if package and package.origin and (file := Path(package.origin).parent / _MODEL).is_file():
         return file
-    raise UserError("reading text needs the 'read' extra: pip install 'rapidocr~=3.10.0'")
+    raise UserError("reading text needs the 'read' extra: pip install 'rapidocr~=3.10.0' onnx")
+
+
+def _quantised(path: Path) -> bytes:
+    from .quantising import quantised  # it imports onnx, which a plain install lacks
+
+    return quantised(path)

@@ -11,6 +11,12 @@ import onnxruntime
 _INHERITED: list[onnxruntime.InferenceSession] = []
 
 
+def default_threads() -> int:
+    """``OMP_NUM_THREADS``, or else 0, with which ONNX Runtime takes one for each core."""
+    outermost = os.getenv("OMP_NUM_THREADS", "").partition(",")[0].strip()  # as in "4,2"
+    return int(outermost) if outermost.isdigit() else 0
+
+
 class Session:
     """One model on the CPU. It can be pickled, and opens again in a forked process.
 
@@ -35,12 +41,15 @@ class Session:
 
     def _open(self) -> None:
         options = onnxruntime.SessionOptions()
-        outermost = os.getenv("OMP_NUM_THREADS", "").partition(",")[0].strip()  # as in "4,2"
-        options.intra_op_num_threads = self._threads or int(outermost if outermost.isdigit() else 0)
+        options.intra_op_num_threads = self._threads or default_threads()
         options.enable_mem_pattern = False  # it would keep a plan for each size of input
         options.log_severity_level = 3
         # Sessions take turns, and a spinning thread would hold a core from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        providers = ["CPUExecutionProvider"]
-        self._session = onnxruntime.InferenceSession(self._model, options, providers)
+        self._session = onnxruntime.InferenceSession(
+            self._model,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two nodes that it fuses
+        )
         self._process = os.getpid()

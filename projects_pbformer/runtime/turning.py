@@ -1,9 +1,12 @@
 """Taking lines to the recogniser, so that the clear ones show which way up the rest are."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..geometry.rails import Floats, half_turned, where
 from ..layout import Lines, run_on
@@ -15,6 +18,7 @@ from .results import Line
 
 _CONVINCING, _LEAST_LETTERS = 0.9, 4  # such a reading is a vote on which way up its page is
 _MOST_VOTES = 6.0
+_FIRST_WAVE = 2  # lines that are read at once; each later wave is twice as large
 _WIDEST_LONE, _GROUP = 1.1, 8  # heights, and how many lone characters are read as one
 _SURE_AXIS, _PARALLEL = 0.8, np.cos(np.radians(20))
 _EITHER_WAY = np.array([0.6, 0, 0.4, 0])
@@ -26,18 +30,28 @@ def readings(
     """Each line, turned the way that it was read. ``found`` is the same lines, as arrays."""
     spines, strips = Spines.of(found.rails), run_on(found.rails, found.links)
     votes = 0j  # towards where the lines so far have run
-    for group, ways in _groups(spines, found.ways):
-        heading = spines.headings[group[0]]
-        opposed = (spines.headings[group] / heading).real < 0
-        forwards = np.clip((votes / heading).real, -_MOST_VOTES, _MOST_VOTES)
+
+    def read(group: list[int], ways: Floats) -> list[Reading]:
+        forwards = np.clip((votes / spines.headings[group[0]]).real, -_MOST_VOTES, _MOST_VOTES)
         odds = ways * np.exp(np.array([0, 0, -forwards, 0]))
-        rails = where(opposed, half_turned(strips[group]), strips[group])
-        read = recogniser.read(photo, rails, odds / odds.sum())
-        parts = [reading.letters for reading in read]
-        if confidence_of(parts) > _CONVINCING and sum(map(len, parts)) >= _LEAST_LETTERS:
-            votes += heading * 1j ** read[0].turns
-        for index, flipped, reading in zip(group, opposed.tolist(), read, strict=True):
-            yield _turned_line(lines[index], (reading.turns + 2 * flipped) % 4), reading
+        rails = where(opposed(group), half_turned(strips[group]), strips[group])
+        return recogniser.read(photo, rails, odds / odds.sum())
+
+    def opposed(group: list[int]) -> NDArray[np.bool_]:
+        return (spines.headings[group] / spines.headings[group[0]]).real < 0
+
+    groups, count = _groups(spines, found.ways), _FIRST_WAVE
+    with ThreadPoolExecutor(recogniser.threads) as pool:
+        # Votes are counted between waves, so the result is the same on any number of threads.
+        while wave := list(islice(groups, count)):
+            count *= 2
+            done = list(pool.map(lambda job: read(*job), wave))
+            for (group, _), results in zip(wave, done, strict=True):
+                parts = [reading.letters for reading in results]
+                if confidence_of(parts) > _CONVINCING and sum(map(len, parts)) >= _LEAST_LETTERS:
+                    votes += spines.headings[group[0]] * 1j ** results[0].turns
+                for index, flipped, reading in zip(group, opposed(group), results, strict=True):
+                    yield _turned_line(lines[index], (reading.turns + 2 * flipped) % 4), reading
 
 
 def _groups(lines: Spines, ways: Floats) -> Iterator[tuple[list[int], Floats]]:

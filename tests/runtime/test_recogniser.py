@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import pickle
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -54,6 +55,23 @@ def test_a_tall_digit_is_no_vertical_word(read):
     assert np.linalg.norm(reading.rails[0, 0] - (188, 179)) < 16
 
 
+def test_int8_reads_as_the_file_itself_does(read):
+    picture, outline = sign(("No. 1,043.43", CENTRE, 0)), box(60, 176, 280, 50)
+    quick, exact = (each(picture, outline) for each in (read, Recogniser(model=_default_model())))
+    assert quick.text == exact.text
+    assert 0 < abs(quick.confidence - exact.confidence) < 0.03
+
+
+def test_a_page_reads_the_same_on_any_number_of_threads():
+    detector = TextDetector(read=True)
+    picture = sign(*((f"Pier {n}", (200, 60 * n - 10), 180) for n in range(1, 7)))
+    pages = []
+    for detector.pipeline.recogniser.threads in (1, 3):
+        pages.append([(line.text, line.confidence) for line in detector(picture).lines])
+    assert pages[0] == pages[1]
+    assert [text for text, _ in pages[0]] == [f"Pier {n}" for n in range(1, 7)]
+
+
 def test_a_detector_that_reads_can_be_pickled():
     detector = pickle.loads(pickle.dumps(TextDetector(read=True)))
     assert detector(sign(("Harbour", CENTRE, 0))).text == "Harbour"
@@ -78,8 +96,8 @@ def test_a_detector_with_threads_reads_in_a_forked_child(monkeypatch):
 def test_omp_num_threads_is_honoured(monkeypatch, value, threads):
     monkeypatch.setenv("OMP_NUM_THREADS", value)
     detector = TextDetector(read=True)
-    for session in (detector.network.session, detector.pipeline.recogniser._session):
-        assert session._session.get_session_options().intra_op_num_threads == threads
+    assert detector.network.session._session.get_session_options().intra_op_num_threads == threads
+    assert detector.pipeline.recogniser.threads == (threads or cv2.getNumberOfCPUs())
 
 
 def test_another_recogniser_may_have_its_dictionary_beside_it(tmp_path):
