@@ -17,6 +17,7 @@ class Effort:
         doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again,
             and so is one of middling score. With None, neither is.
         looks: The most looks at one word, which it takes only while it runs off its strip.
+        back_off: If positive, a photo of huge text is also seen at this share of the first size.
         both_ways: Whether later looks also see each strip upside down, and take the mean.
     """
 
@@ -27,12 +28,13 @@ class Effort:
     least_score: float
     doubt: float | None
     looks: int = 6
+    back_off: float = 0.0
     both_ways: bool = False
 
 
 EFFORTS = {
     "fast": Effort((0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, doubt=None, looks=3),
-    "normal": Effort((1.0,), 0.4, fine=10, zoomed=15, least_score=0.15, doubt=0.3),
+    "normal": Effort((1.0,), 0.4, fine=10, zoomed=15, least_score=0.15, doubt=0.3, back_off=0.56),
     "best": Effort(
         (0.625, 1, 1.5), 0.6, fine=12, zoomed=17, least_score=0.1, doubt=0, both_ways=True
     ),

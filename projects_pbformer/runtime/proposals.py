@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry.rails import long_sides, measure, to_chains
+from ..geometry.rails import Floats, long_sides, measure, to_chains
 from ..geometry.sides import chain_areas
 from ..images import Pixels
 from .effort import Effort
@@ -14,26 +14,33 @@ from .joining import joined
 from .mipmap import Mipmap
 from .network_io import FINE_TEXT_STRIDE, Answers, Network, check_finite
 from .tiles import Canvas, Pair, Tile, pack, tiles_of
-from .views import View, closer_views, first_views
-from .words import RAIL_POINTS, Words, without_twins
+from .views import View, closer_views, first_views, whole
+from .words import RAIL_POINTS, Overlaps, Words, without_twins
 
 _ZOOMS = (1.0, 0.55)  # what is still fine in each round of zooms, as shares of the effort's limit
 _SLACK = 6  # view pixels, by which a text may miss its tile's core, or an edge that cuts it
+_BLURRED = 14.0  # view pixels of height; a closer view outlines such a text better
+_SHARED, _LIKELY = 0.5, 0.6  # the least overlap and score of the candidate that it gives way to
+_HUGE = 200, 60  # view pixels of length or height; such a text is often found in pieces
 _THINNEST = 2.0  # view pixels; the first stage has never learned to outline a thinner text
 
 
 @dataclass(frozen=True, eq=False)
 class _Sighting:
-    """One tile's candidates, and whether an edge of the tile cuts each."""
+    """One tile's candidates, whether an edge of the tile cuts each, and its view's scale."""
 
     words: Words
     cut: NDArray[np.bool_]
+    scale: float
 
 
 def propose(network: Network, photo: Mipmap, effort: Effort) -> Words:
-    """Candidates from the whole photo, and from closer views of its fine text."""
+    """Candidates from the whole photo, from afar if its text is huge, and from near if fine."""
     views = first_views(photo.size, network.settings.long_side, effort)
     sightings, maps = _run(network, photo, views, effort)
+    if effort.back_off and _shows_huge_text(sightings, views[0]):
+        farther = whole(photo.size, effort.back_off * views[0].scale)
+        sightings += _run(network, photo, [farther], effort)[0]
     views = views[-1:]  # what is fine in any other is large enough in this one
     for share in _ZOOMS:
         views = [
@@ -49,6 +56,11 @@ def propose(network: Network, photo: Mipmap, effort: Effort) -> Words:
 def propose_in(network: Network, photo: Mipmap, view: View, effort: Effort) -> Words:
     """Candidates from one view alone."""
     return _gather(_run(network, photo, [view], effort)[0])
+
+
+def _shows_huge_text(sightings: list[_Sighting], view: View) -> bool:
+    rails = Words.join(each.words for each in sightings if each.scale == view.scale).rails
+    return bool((view.scale * np.transpose(measure(rails)) > _HUGE).any())
 
 
 def _run(
@@ -107,7 +119,7 @@ def _sightings(
         inner = (edges > 0) & (edges < photo.size)
         cut = (inner & (outwards * (boxes[own] + shift - tile.box) > -_SLACK)).any(axis=(1, 2))
         words = Words.proposed(tile.view.to_photo(rails[own] + shift), scores[own])
-        yield tile, corner, _Sighting(words, cut)
+        yield tile, corner, _Sighting(words, cut, tile.view.scale)
 
 
 def _gather(sightings: list[_Sighting]) -> Words:
@@ -117,4 +129,18 @@ def _gather(sightings: list[_Sighting]) -> Words:
         return words
     cut = np.concatenate([sighting.cut for sighting in sightings])
     tiles = np.repeat(np.arange(len(sightings)), [len(sighting.cut) for sighting in sightings])
+    kept = ~_superseded(words, np.array([sighting.scale for sighting in sightings])[tiles])
+    words, cut, tiles = words[kept], cut[kept], tiles[kept]
     return without_twins(joined(words, cut, lambda first, second, _: tiles[first] != tiles[second]))
+
+
+def _superseded(words: Words, scales: Floats) -> NDArray[np.bool_]:
+    """(N,): whether each was seen blurred, in a place where a closer view then found a word."""
+    blurred = measure(words.rails)[1] * scales < _BLURRED
+    if not blurred.any():
+        return blurred
+    overlaps = Overlaps.of(words.rails)
+    pairs = overlaps.pairs[overlaps.covered > _SHARED]
+    far, near = np.concatenate([pairs, pairs[:, ::-1]]).T
+    better = (scales[near] > scales[far]) & (words.scores[near] > _LIKELY)
+    return blurred & np.isin(np.arange(len(words)), far[better])

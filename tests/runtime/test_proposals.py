@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 
 from projects_pbformer.geometry import four_sides, iou
-from projects_pbformer.geometry.rails import to_rings
+from projects_pbformer.geometry.rails import long_sides, to_rings
 from projects_pbformer.runtime.effort import EFFORTS
 from projects_pbformer.runtime.mipmap import Mipmap
 from projects_pbformer.runtime.network_io import Answers, Settings
-from projects_pbformer.runtime.proposals import propose
+from projects_pbformer.runtime.proposals import _superseded, propose
+from projects_pbformer.runtime.words import Words
 from tests.runtime.shapes import box
 
 
@@ -41,9 +42,22 @@ def found_once(size, bars):
 
 
 def test_only_the_places_with_fine_text_are_run_again():
-    pixels = found_once((1200, 900), [(100, 100, 600, 150), (900, 700, 80, 12), (50, 800, 60, 10)])
+    pixels = found_once((1200, 900), [(100, 100, 400, 100), (900, 700, 80, 12), (50, 800, 60, 10)])
     assert len(pixels) == 2  # both zooms share a canvas
     assert pixels[1] < pixels[0] / 2
+
+
+def test_huge_text_is_also_seen_from_afar():
+    first, farther = found_once((1200, 900), [(100, 100, 900, 300)])
+    assert farther < first / 2
+
+
+def test_a_blurred_candidate_gives_way_to_the_words_of_a_closer_view():
+    rails = [long_sides(four_sides(box(*b)), 12) for b in [(0, 0, 90, 20), (0, 0, 40, 20)] * 2]
+    rails = np.array(rails) + np.repeat([0, 200], 2)[:, None, None, None]
+    words = Words.proposed(rails, np.array([0.9, 0.9, 0.9, 0.3]))
+    assert _superseded(words, np.array([0.4, 1, 0.4, 1])).tolist() == [True, False, False, False]
+    assert not _superseded(words, np.array([1, 2, 1, 2])).any()
 
 
 def test_words_on_seams_are_found_once():
