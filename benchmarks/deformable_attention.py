@@ -18,7 +18,8 @@ HEADS, DEPTH, POINTS = 8, 32, 4
 @torch.no_grad()
 def main() -> None:
     torch.manual_seed(0)
-    centres = Pyramid([torch.empty(1, 1, *size) for size in SIZES], torch.ones(2)).unit_centres()
+    maps = [torch.empty(1, 1, *size) for size in SIZES]
+    centres = Pyramid(maps, torch.full((2,), 800), 800**2).unit_centres()
     shape = (1, len(centres), HEADS, len(SIZES), POINTS)
     offsets = 3 * torch.randn(*shape, 2) / torch.tensor(SIZES)[:, None]  # a few cells on each level
     values, weights = torch.randn(*shape[:3], DEPTH), torch.rand(shape)

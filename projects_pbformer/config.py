@@ -48,11 +48,16 @@ def _add_model(model: CfgNode) -> None:
     # DeformableEncoder or NoEncoder.
     head.ENCODER = "DeformableEncoder"
     head.ENCODER_LAYERS = 2
+    # Tell the encoder where each cell is. A model that trains on small crops is better without.
+    head.ENCODE_POSITIONS = True
+    # The paper predicts in shares of its image. These are shares of a square of this many pixels,
+    # so they mean the same in an image of any size. With 0, a model works only at one size.
+    head.CANVAS = 800
     # LearnedQueries, TwoStageQueries or DenseProposals.
     head.QUERIES = "LearnedQueries"
     # For DenseProposals this is per 640 x 640 pixels, and only in training.
     head.NUM_QUERIES = 300
-    # DeformableDecoder or GridDecoder.
+    # DeformableDecoder. For DenseProposals, also IterativeDeformableDecoder or GridDecoder.
     head.DECODER = "DeformableDecoder"
     head.DECODER_LAYERS = 2
     # Move the reference points after each DeformableDecoder layer: "Ref." in Table 3.

@@ -1,6 +1,7 @@
 # Table 3: bands, without refined reference points or CPA.
 _BASE_: ../paper/total_text.yaml
 MODEL:
+  BACKBONE: {NAME: build_fused_backbone}
   FUSION: {NAME: NoFusion, ENLARGE: 100}
   PB_HEAD: {REFINE_REFERENCES: false}
 OUTPUT_DIR: output/ablations/band_plain

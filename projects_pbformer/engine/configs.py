@@ -13,6 +13,7 @@ from iopath.common.file_io import g_pathmgr
 
 from ..config import add_pbformer_config
 from ..errors import UserError
+from ..modeling.backbone import is_cpa_resnet
 
 _PACKAGE = Path(__file__).parents[1]
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
@@ -66,16 +67,24 @@ def parse_config(text: str) -> CfgNode:
     """The inverse of :func:`dump_config`, in this release or in an earlier one."""
     cfg = _implied_config()
     cfg.merge_from_other_cfg(CfgNode(yaml.safe_load(text)))
-    return cfg
+    return _migrated(cfg)
 
 
 def load_stored_config(file: Path) -> CfgNode:
     """Read a model's ``config.yaml``, which a user may have edited."""
-    return _merged(_implied_config(), file, file)
+    return _migrated(_merged(_implied_config(), file, file))
 
 
 def _implied_config() -> CfgNode:
     return _merged(default_config(), _IMPLIED, _IMPLIED)
+
+
+def _migrated(cfg: CfgNode) -> CfgNode:
+    """Up to 0.3, the paper's backbone took any trunk and fusion."""
+    model = cfg.MODEL
+    if model.BACKBONE.NAME == "build_cpa_resnet_backbone" and not is_cpa_resnet(cfg):
+        model.BACKBONE.NAME = "build_fused_backbone"
+    return cfg
 
 
 def _merged(cfg: CfgNode, path: Path, name: Path | str) -> CfgNode:

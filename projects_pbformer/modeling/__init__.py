@@ -15,6 +15,7 @@ from . import (
     dense_proposals,
     encoder,
     grid_decoder,
+    iterative_decoder,
     queries,
     second_look,
 )
@@ -49,6 +50,7 @@ __all__ = [
     "dense_proposals",
     "encoder",
     "grid_decoder",
+    "iterative_decoder",
     "queries",
     "second_look",
 ]

@@ -84,5 +84,14 @@ def build_fused_backbone(cfg: CfgNode, input_shape: ShapeSpec) -> FusedBackbone:
 
 @BACKBONE_REGISTRY.register()
 def build_cpa_resnet_backbone(cfg: CfgNode, input_shape: ShapeSpec) -> FusedBackbone:
-    """The paper's backbone: the default trunk and fusion are ResNet-50 and CPA."""
+    """The paper's backbone: a ResNet of any depth, with CPA."""
+    if not is_cpa_resnet(cfg):
+        raise UserError(
+            f"{cfg.MODEL.TRUNK.NAME} with {cfg.MODEL.FUSION.NAME} isn't a ResNet with CPA: "
+            "set MODEL.BACKBONE.NAME to build_fused_backbone"
+        )
     return build_fused_backbone(cfg, input_shape)
+
+
+def is_cpa_resnet(cfg: CfgNode) -> bool:
+    return cfg.MODEL.FUSION.NAME == "CPA" and "resnet" in cfg.MODEL.TRUNK.NAME

@@ -35,7 +35,8 @@ class DecoderLayer(nn.Module):
         keys = content + position
         others, _ = self.self_attention(keys, keys, content, need_weights=False)
         content = self.add_others(content, others)
-        seen = self.cross_attention(content + position, references, tokens, pyramid)
+        places = references[:, :, None], pyramid.unit_cells()[:, None]
+        seen = self.cross_attention(content + position, *places, tokens, pyramid)
         return self.feedforward(self.add_image(content, seen))
 
 
@@ -45,14 +46,16 @@ class DeformableDecoder(nn.Module):
 
     Args:
         refine: Whether each later layer's reference points are the first's plus a predicted offset.
+        span: ``MODEL.PB_HEAD.CANVAS``.
     """
 
     @configurable
     def __init__(
-        self, *, shape: Shape, layers: int, refine: bool, width: int, **layer: Any
+        self, *, shape: Shape, layers: int, refine: bool, span: int, width: int, **layer: Any
     ) -> None:
         super().__init__()
         self.shape = shape
+        self.span = span
         self.layers = nn.ModuleList(DecoderLayer(width=width, **layer) for _ in range(layers))
         self.offsets = nn.ModuleList(mlp(width, 2, layers=2) for _ in range((layers - 1) * refine))
         self.score = Output(width, 1, PRIOR_LOGIT)
@@ -62,13 +65,13 @@ class DeformableDecoder(nn.Module):
     def from_config(cls, cfg: CfgNode, shape: Shape) -> dict[str, Any]:
         head = cfg.MODEL.PB_HEAD
         own = {"shape": shape, "layers": head.DECODER_LAYERS, "refine": head.REFINE_REFERENCES}
-        return own | transformer_settings(cfg)
+        return own | {"span": head.CANVAS} | transformer_settings(cfg)
 
     def forward(self, queries: Queries, pyramid: Pyramid) -> list[Predictions]:
         tokens, content, guess = pyramid.tokens(), queries.content, queries.first_guess.params
         position = torch.zeros_like(content) if queries.position is None else queries.position
-        first_references = self.shape.middle(self.shape.sample(guess))
-        unit = FIRST_SIZE * pyramid.canvas
+        first_references = self.shape.middle(self.shape.sample(guess))  # (B, Q, 2)
+        unit = FIRST_SIZE * pyramid.span(self.span)
         offset = torch.zeros_like(first_references)
 
         outputs = []

@@ -22,7 +22,7 @@ FAINTEST_LOGIT = -2.2
 
 FEWEST_QUERIES = 12
 
-_FINEST_STRIDE = 8
+_FIRST_SIDE = 36  # pixels; where a shape starts on the finest level
 _CELLS_ACROSS = 4.5  # a text suits the level where the root of its area is this many cells
 _LEVEL_SPREAD = 0.6  # in octaves
 _CENTRE_SPREAD = 0.17  # in widths and heights of the text
@@ -40,35 +40,34 @@ class DenseProposals(QuerySource):
         self.deltas = Output(width, 2 + self.shape.size)
 
     def forward(self, pyramid: Pyramid) -> Queries:
-        maps = [self.tower(level).permute(0, 2, 3, 1) for level in pyramid.maps]
+        maps = [self.tower(level).permute(0, 2, 3, 1) for level in pyramid.maps]  # (B, h, w, C)
         scores = [self.score(level).permute(0, 3, 1, 2) for level in maps]
-        tokens = torch.cat([level.flatten(1, 2) for level in maps], dim=1)
-        logits = flatten(scores)[..., 0]
+        tokens = torch.cat([level.flatten(1, 2) for level in maps], dim=1)  # (B, N, C)
+        logits = flatten(scores)[..., 0]  # (B, N)
 
+        # Cells that aren't peaks sort last. They fill up a batch's count, and are nobody's rivals.
         tops = flatten([F.max_pool2d(level.detach(), 3, 1, padding=1) for level in scores])[..., 0]
         peaks = torch.where(logits >= tops, logits, logits.clamp(max=FAINTEST_LOGIT) - 5).detach()
-        best_logits, best = peaks.topk(self._query_count(peaks, pyramid))
+        best_logits, best = peaks.topk(self._query_count(peaks, pyramid))  # (B, Q)
 
-        centres, strides = pyramid.unit_centres() * pyramid.canvas, _strides(pyramid)
+        centres = pyramid.unit_centres() * pyramid.canvas  # (N, 2)
+        sides = _FIRST_SIDE * 2.0 ** pyramid.levels()  # (N,)
         content = take(tokens, best)
-        guess = Predictions(
-            best_logits, self._shapes(content, centres[best], strides[best]).detach()
-        )
+        guess = Predictions(best_logits, self._shapes(content, centres[best], sides[best]).detach())
         if not self.training:
             return Queries(content, guess)
-        proposals = Predictions(logits, self._shapes(tokens, centres, strides))
+        proposals = Predictions(logits, self._shapes(tokens, centres, sides))
         return Queries(content, guess, proposals=proposals)
 
-    def _shapes(self, tokens: Tensor, centres: Tensor, strides: Tensor) -> Tensor:
+    def _shapes(self, tokens: Tensor, centres: Tensor, sides: Tensor) -> Tensor:
         """A shape is predicted relative to its cell, and in units of its own width and height."""
         log_size, deltas = self.deltas(tokens).split([2, self.shape.size], dim=-1)
-        sizes = _CELLS_ACROSS * strides[..., None] * log_size.clamp(-4, 4).exp()
+        sizes = sides[..., None] * log_size.clamp(-4, 4).exp()
         return self.shape.place(centres, sizes, deltas)
 
     def _query_count(self, peaks: Tensor, pyramid: Pyramid) -> int:
-        cells = pyramid.maps[0].shape[2] * pyramid.maps[0].shape[3]
         if self.training:
-            count = self.count * cells * _FINEST_STRIDE**2 // 640**2
+            count = self.count * pyramid.pixels // 640**2
             return min(max(count, FEWEST_QUERIES), peaks.shape[1])
         count = cast(int, (peaks > FAINTEST_LOGIT).sum(1).max().clamp(min=FEWEST_QUERIES).item())
         torch._check(count >= FEWEST_QUERIES)  # for torch.export and torch.compile
@@ -113,4 +112,5 @@ class DenseProposals(QuerySource):
 
 
 def _strides(pyramid: Pyramid) -> Tensor:
-    return _FINEST_STRIDE * 2.0 ** pyramid.levels()
+    """(N,): the side of each cell in pixels. A fusion that enlarges its levels makes it less."""
+    return pyramid.canvas[0] / pyramid.sizes()[0][1] * 2.0 ** pyramid.levels()

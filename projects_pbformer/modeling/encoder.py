@@ -1,5 +1,6 @@
 """Encoders take a pyramid and return one of the same shapes."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -41,32 +42,43 @@ class EncoderLayer(nn.Module):
     def forward(
         self, tokens: Tensor, position: Tensor, centres: Tensor, pyramid: Pyramid
     ) -> Tensor:
-        seen = self.attention(tokens + position, centres, tokens, pyramid)
+        steps = pyramid.unit_cells()[:, None]
+        seen = self.attention(tokens + position, centres[:, :, None], steps, tokens, pyramid)
         return self.feedforward(self.add(tokens, seen))
 
 
 @ENCODER_REGISTRY.register()
 class DeformableEncoder(nn.Module):
-    """Every cell of every level attends to its surroundings on all levels."""
+    """Every cell of every level attends to its surroundings on all levels.
+
+    Args:
+        span: ``MODEL.PB_HEAD.CANVAS``, or None to leave out the cells' positions.
+    """
 
     @configurable
-    def __init__(self, *, layers: int, width: int, **layer: Any) -> None:
+    def __init__(self, *, layers: int, span: int | None, width: int, **layer: Any) -> None:
         super().__init__()
+        self.span = span
         self.level_embedding = nn.Parameter(torch.randn(LEVELS, width))
         self.layers = nn.ModuleList(EncoderLayer(width=width, **layer) for _ in range(layers))
 
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {"layers": cfg.MODEL.PB_HEAD.ENCODER_LAYERS, **transformer_settings(cfg)}
+        head = cfg.MODEL.PB_HEAD
+        span = head.CANVAS if head.ENCODE_POSITIONS else None
+        return {"layers": head.ENCODER_LAYERS, "span": span, **transformer_settings(cfg)}
 
     def forward(self, pyramid: Pyramid) -> Pyramid:
         tokens, centres = pyramid.tokens(), pyramid.unit_centres()[None]
-        position = sine_encoding(centres, tokens.shape[-1]) + self.level_embedding[pyramid.levels()]
+        position = self.level_embedding[pyramid.levels()]  # (N, C)
+        if self.span is not None:
+            places = centres * pyramid.canvas / pyramid.span(self.span)
+            position = position + sine_encoding(places, tokens.shape[-1])
         for layer in self.layers:
             tokens = layer(tokens, position, centres, pyramid)
-        levels = tokens.split([old.shape[2] * old.shape[3] for old in pyramid.maps], dim=1)
+        levels = tokens.split([height * width for height, width in pyramid.sizes()], dim=1)
         maps = [
-            new.unflatten(1, old.shape[2:]).permute(0, 3, 1, 2)
-            for new, old in zip(levels, pyramid.maps, strict=True)
+            level.unflatten(1, size).permute(0, 3, 1, 2)
+            for level, size in zip(levels, pyramid.sizes(), strict=True)
         ]
-        return Pyramid(maps, pyramid.canvas)
+        return replace(pyramid, maps=maps)

@@ -58,7 +58,7 @@ class FeedForward(nn.Module):
 
 
 def sine_encoding(points: Tensor, width: int) -> Tensor:
-    """DETR's positional encoding, (..., width), of (..., 2) points in 0..1."""
+    """DETR's positional encoding, (..., width), of (..., 2) points in about 0..1."""
     bands = width // 4
     frequencies = 2 * math.pi * 10000 ** -(torch.arange(bands, device=points.device) / bands)
     angles = (points[..., None] * frequencies).flatten(-2)

@@ -12,6 +12,7 @@ from detectron2.structures import Instances
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..errors import UserError
 from ..runtime.effort import effort_named
 from ..runtime.network_io import Settings, canvas_size, to_texts
 from ..runtime.pipeline import Pipeline
@@ -73,6 +74,8 @@ class PBFormer(nn.Module):
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
         own, look = cfg.MODEL.PBFORMER, cfg.MODEL.SECOND_LOOK.NAME
+        if own.ZOOM and cfg.MODEL.FUSION.ENLARGE != 100:
+            raise UserError("MODEL.PBFORMER.ZOOM needs cells of 8 pixels: MODEL.FUSION.ENLARGE 100")
         return {
             "backbone": build_backbone(cfg),
             "head": build(HEAD_REGISTRY, cfg.MODEL.PB_HEAD.NAME, cfg),
@@ -119,6 +122,13 @@ class PBFormer(nn.Module):
             self._second_losses(strips) if strips else {}
         )
 
+    def check_trainable(self) -> None:
+        """Refuse parts that don't fit together. Stored weights of any such model still load."""
+        queries, decoder = self.head.queries, self.head.decoder
+        if getattr(decoder, "needs_proposals", False) and not queries.proposes:
+            names = type(decoder).__name__, type(queries).__name__
+            raise UserError("{} corrects proposals, and {} makes none".format(*names))
+
     def _through_pipeline(self, inputs: dict[str, Any]) -> dict[str, Instances]:
         rgb = inputs["image"].to("cpu", torch.uint8).permute(1, 2, 0).contiguous().numpy()
         resized = max(rgb.shape[:2]) if self.settings.short_side else None
@@ -161,10 +171,9 @@ class PBFormer(nn.Module):
 
     def network(self, images: Tensor) -> HeadOutput:
         """All that has weights, as one graph of tensors."""
-        canvas = torch.stack(
-            [images.new_full((), side) for side in (images.shape[3], images.shape[2])]
-        )
-        return self.head(Pyramid(list(self.backbone(images).values()), canvas))
+        height, width = images.shape[2:]
+        canvas = torch.stack([images.new_full((), side) for side in (width, height)])
+        return self.head(Pyramid(list(self.backbone(images).values()), canvas, width * height))
 
     def run_network(self, images: Tensor) -> HeadOutput:
         graphs = images.is_cuda and not self.training

@@ -13,23 +13,26 @@ from .shapes import Shape
 from .structures import Predictions, Pyramid, Queries, Targets
 
 FIRST_SIZE = 0.1
-"""A shape starts as a box of this share of the canvas, and is predicted in units of that box."""
+"""A shape starts as a box of this share of ``MODEL.PB_HEAD.CANVAS``, and is predicted in such boxes."""
 
 
 class QuerySource(nn.Module):
     """Turns a pyramid into :class:`Queries`, and says how its own proposals are trained."""
 
+    proposes = True  # whether its first guesses come from the image
+
     @configurable
-    def __init__(self, *, shape: Shape, width: int, count: int) -> None:
+    def __init__(self, *, shape: Shape, width: int, count: int, span: int) -> None:
         super().__init__()
         self.shape = shape
         self.count = count
+        self.span = span
         self.build(width)
 
     @classmethod
     def from_config(cls, cfg: CfgNode, shape: Shape) -> dict[str, Any]:
-        count = cfg.MODEL.PB_HEAD.NUM_QUERIES
-        return {"shape": shape, "width": cfg.MODEL.FUSION.WIDTH, "count": count}
+        head, width = cfg.MODEL.PB_HEAD, cfg.MODEL.FUSION.WIDTH
+        return {"shape": shape, "width": width, "count": head.NUM_QUERIES, "span": head.CANVAS}
 
     def build(self, width: int) -> None:
         """Create the layers."""
@@ -45,6 +48,8 @@ class QuerySource(nn.Module):
 class LearnedQueries(QuerySource):
     """Learned queries, with reference points projected from their positional embeddings."""
 
+    proposes = False
+
     def build(self, width: int) -> None:
         self.content = nn.Embedding(self.count, width)
         self.position = nn.Embedding(self.count, width)
@@ -57,7 +62,8 @@ class LearnedQueries(QuerySource):
         content, position = (e.weight.expand(batch, -1, -1) for e in (self.content, self.position))
         with full_precision(position):
             references = self.reference(position).sigmoid()
-        params = self.shape.place(references * pyramid.canvas, FIRST_SIZE * pyramid.canvas)
+        size = FIRST_SIZE * pyramid.span(self.span)
+        params = self.shape.place(references * pyramid.canvas, size)
         logits = params.new_full(params.shape[:2], PRIOR_LOGIT)
         return Queries(content, Predictions(logits, params), position)
 
@@ -74,7 +80,8 @@ class TwoStageQueries(QuerySource):
 
     def forward(self, pyramid: Pyramid) -> Queries:
         tokens = self.project(pyramid.tokens())
-        sizes = FIRST_SIZE / 2 * 2.0 ** pyramid.levels()[:, None] * pyramid.canvas
+        span = pyramid.span(self.span)
+        sizes = FIRST_SIZE / 2 * 2.0 ** pyramid.levels()[:, None] * span  # (N, 2)
         params = self.shape.place(
             pyramid.unit_centres() * pyramid.canvas, sizes, self.deltas(tokens)
         )
@@ -83,7 +90,7 @@ class TwoStageQueries(QuerySource):
         best = proposals.logits.topk(torch.sym_min(self.count, tokens.shape[1])).indices
         chosen = proposals.take(best)
         guess = Predictions(chosen.logits.detach(), chosen.params.detach())
-        points = self.shape.sample(guess.params).flatten(2, 3) / pyramid.canvas
-        box = torch.stack([points.amin(2), points.amax(2)], dim=2)
+        points = self.shape.sample(guess.params).flatten(2, 3) / span
+        box = torch.stack([points.amin(2), points.amax(2)], dim=2)  # (B, Q, 2, 2)
         position, content = self.embed(sine_encoding(box, tokens.shape[-1]).flatten(2)).chunk(2, -1)
         return Queries(content, guess, position, proposals)

@@ -14,6 +14,20 @@ class Pyramid:
 
     maps: list[Tensor]
     canvas: Tensor  # (2,) width and height of the padded image
+    pixels: int  # their product, for what must be known without reading a tensor
+
+    def span(self, pixels: int) -> Tensor:
+        """(2,): what the paper's shares are shares of, given ``MODEL.PB_HEAD.CANVAS``."""
+        return self.canvas.new_full((2,), pixels) if pixels else self.canvas
+
+    def sizes(self) -> list[tuple[int, int]]:
+        """Each level's height and width."""
+        return [(level.shape[2], level.shape[3]) for level in self.maps]
+
+    def unit_cells(self) -> Tensor:
+        """(L, 2): the width and height of each level's cells, in 0..1."""
+        counts = [self.canvas.new_full((), n) for h, w in self.sizes() for n in (w, h)]
+        return 1 / torch.stack(counts).view(-1, 2)
 
     def tokens(self) -> Tensor:
         """(B, N, C): every level's cells, row by row."""

@@ -4,7 +4,8 @@ from itertools import product
 import pytest
 import torch
 
-from projects_pbformer.modeling.deformable_attention import sample_by_bags, sample_by_grid
+from projects_pbformer.modeling import sampling
+from projects_pbformer.modeling.sampling import sample_by_bags, sample_by_grid
 
 SIZES = [(4, 6), (2, 3), (1, 1)]
 
@@ -28,7 +29,8 @@ def reference(values, sizes, locations, weights):
 
 
 @pytest.mark.parametrize("sample", [sample_by_grid, sample_by_bags])
-def test_values_and_gradients_equal_a_plain_reference(sample):
+def test_values_and_gradients_equal_a_plain_reference(sample, monkeypatch):
+    monkeypatch.setattr(sampling, "_SAMPLES_AT_ONCE", 100)  # three heads, and then the fourth
     torch.manual_seed(0)
     values = torch.randn(2, 31, 2, 3, dtype=torch.float64, requires_grad=True)
     locations = (torch.rand(2, 5, 2, 3, 2, 2, dtype=torch.float64) * 2 - 0.5).requires_grad_()
