@@ -20,7 +20,7 @@ from projects_pbformer.characters.hog import to_grey
 from projects_pbformer.characters.pyramid import Level
 from projects_pbformer.characters.samples import read_words
 from projects_pbformer.images import Pixels
-from projects_pbformer.synth import Synthesizer, Text, bundled_fonts
+from projects_pbformer.synth import Inscription, Synthesizer, bundled_fonts
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -99,7 +99,7 @@ def words(labels: Path, share: float = 1.0, seed: int = 0, threads: int = 0) -> 
         )
 
 
-def _curved_words(seed: int) -> Iterator[tuple[Pixels, Text]]:
+def _curved_words(seed: int) -> Iterator[tuple[Pixels, Inscription]]:
     for sample in map(Synthesizer(bundled_fonts(held_out=True), seed=seed).render, count()):
         yield from ((sample.rgb, text) for text in sample.texts if len(text.polygon) > 4)
 

@@ -13,7 +13,7 @@ import onnx
 from common import as_labels, photos
 from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions, quantization
 
-from projects_pbformer import TextDetector, model_zoo
+from projects_pbformer import TextDetector, model_files
 from projects_pbformer.images import Pixels
 from projects_pbformer.runtime.network_io import resize
 from projects_pbformer.scoring import score
@@ -52,7 +52,7 @@ def main() -> None:
     args = parser.parse_args()
     samples = list(photos(args.labels))
     with tempfile.TemporaryDirectory() as scratch:
-        files = {"fp32": model_zoo.find("mobile"), "int8": Path(scratch, "int8.onnx")}
+        files = {"fp32": model_files.find("mobile"), "int8": Path(scratch, "int8.onnx")}
         quantise(files["fp32"], files["int8"], args.calibration)
         for name, file in files.items():
             detector, start = TextDetector(file), time.perf_counter()

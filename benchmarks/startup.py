@@ -15,7 +15,7 @@ from pathlib import Path
 from common import megabytes
 from PIL import Image
 
-from projects_pbformer import TextDetector, model_zoo
+from projects_pbformer import TextDetector, model_files
 
 ROOT = Path(__file__).parents[1]
 PHOTO = ROOT / "docs" / "images" / "sample.jpg"
@@ -51,7 +51,7 @@ def main() -> None:
                 programs / "python",
                 "-c",
                 BARE,
-                model_zoo.find("mobile"),
+                model_files.find("mobile"),
                 height,
                 width,
             ),

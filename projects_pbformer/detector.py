@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from os import PathLike
 
-from . import model_zoo
+from . import model_files
 from .errors import UserError, needs_torch
 from .images import ImageLike, Photo, Pixels, as_rgb, from_rgb, read_pages
 from .runtime.effort import effort_named
@@ -70,7 +70,7 @@ class TextDetector:
 
 def _open_network(model: str | PathLike[str], device: str | None) -> Network:
     on_cpu = device in (None, "cpu")
-    path = model_zoo.find(model) if on_cpu else model_zoo.find(model, model_zoo.WEIGHTS)
+    path = model_files.find(model) if on_cpu else model_files.find(model, model_files.WEIGHTS)
     if path.suffix.lower() == ".onnx":
         if not on_cpu:
             raise UserError(

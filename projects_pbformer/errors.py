@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_TRAINING_MODULES = ("detectron2", "fvcore", "onnx", "onnxscript", "tensorboard", "timm", "torch")
+_TRAINING_MODULES = (
+    *("detectron2", "fvcore", "torch"),
+    *("onnx", "onnxscript", "scipy", "tensorboard", "timm"),
+)
 
 
 class UserError(Exception):

@@ -12,7 +12,7 @@ import pytest
 import torch
 from PIL import Image
 
-from projects_pbformer import TextDetector, UserError, model_zoo
+from projects_pbformer import TextDetector, UserError, model_files, model_zoo
 from projects_pbformer.engine.checkpoints import read_weights
 from projects_pbformer.engine.configs import load_config
 from projects_pbformer.geometry import Band, iou, join_sides
@@ -20,7 +20,7 @@ from projects_pbformer.images import read_photo
 from projects_pbformer.scoring import curvature
 
 SAMPLE = Path(__file__).parents[1] / "docs/images/sample.jpg"
-MOBILE = model_zoo.ROOT / "mobile"
+MOBILE = model_files.ROOT / "mobile"
 
 
 @pytest.fixture(scope="module")

@@ -61,10 +61,8 @@ def read_records(
 def to_record(image: LabelledImage) -> Record:
     assert image.path is not None
     width, height, orientation = photo_header(image.path)
-    annotations = []
-    for label in replace(image, size=(width, height), orientation=orientation).labels_in(
-        Frame.VIEWED
-    ):
+    image, annotations = replace(image, size=(width, height), orientation=orientation), []
+    for label in image.labels_in(Frame.VIEWED):
         polygon = label.polygon
         annotations.append(
             {

@@ -17,7 +17,7 @@ from ..images import read_photo
 from ..labels import Label
 from ..runtime.mipmap import Mipmap
 from ..runtime.words import RAIL_POINTS
-from ..synth import Sample, Synthesizer, Text, find_fonts
+from ..synth import Inscription, Sample, Synthesizer, find_fonts
 from .datasets import Record, to_labels
 
 _LEVEL = np.radians(35)  # a long word of a photo that is this near to level is taken as upright
@@ -52,7 +52,7 @@ class Outlines:
         return cls(chains, np.array([not x.usable for x in labels], bool), np.outer(level, (1, 0)))
 
     @classmethod
-    def of_rendered(cls, texts: Sequence[Text]) -> Self:
+    def of_rendered(cls, texts: Sequence[Inscription]) -> Self:
         chains, directions = [], []
         for text in texts:
             top, bottom = np.split(text.polygon, 2)

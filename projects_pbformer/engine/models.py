@@ -6,7 +6,7 @@ from pathlib import Path
 from detectron2.config import CfgNode
 from detectron2.modeling import build_model
 
-from .. import model_zoo
+from .. import model_files
 from ..errors import UserError
 from ..files import replacing
 from ..modeling import PBFormer
@@ -16,7 +16,7 @@ from .configs import check_config, default_config, dump_config, load_stored_conf
 
 def stored_config(model: str | PathLike[str]) -> CfgNode:
     """The config that goes with a model's name, folder or file of weights."""
-    path = model_zoo.find(model, model_zoo.WEIGHTS)
+    path = model_files.find(model, model_files.WEIGHTS)
     if path.name == "model.pth" and path.with_name("config.yaml").is_file():
         cfg = load_stored_config(path.with_name("config.yaml"))
     elif text := read_weights(path).get("config"):
@@ -41,7 +41,7 @@ def load_model(cfg: CfgNode) -> PBFormer:
     check_config(cfg)
     if not cfg.MODEL.WEIGHTS:
         raise UserError("MODEL.WEIGHTS is empty: name a shipped model, a folder or a .pth file")
-    path = model_zoo.find(cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
+    path = model_files.find(cfg.MODEL.WEIGHTS, model_files.WEIGHTS)
     model = build_model(cfg)
     load_weights(model, read_weights(path)["model"], path)
     return model.eval()

@@ -18,7 +18,7 @@ from detectron2.utils import comm
 from detectron2.utils.env import seed_all_rng
 from detectron2.utils.events import CommonMetricPrinter, JSONWriter, TensorboardXWriter
 
-from .. import model_zoo
+from .. import model_files
 from ..data import load_dataset
 from ..errors import UserError
 from ..files import replacing
@@ -134,7 +134,7 @@ def _with_every_part(cfg: CfgNode, options: Sequence[str]) -> CfgNode:
     """Weights that zoom or look again, unlike the config's model, bring their own settings."""
     if not cfg.MODEL.WEIGHTS or cfg.MODEL.PBFORMER.ZOOM or cfg.MODEL.SECOND_LOOK.NAME:
         return cfg
-    path = model_zoo.find(cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
+    path = model_files.find(cfg.MODEL.WEIGHTS, model_files.WEIGHTS)
     if not optional_parts(read_weights(path)["model"]):
         return cfg
     own = stored_config(path)

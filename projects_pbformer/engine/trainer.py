@@ -17,7 +17,7 @@ from detectron2.modeling import build_model
 from detectron2.utils import comm
 from detectron2.utils.events import EventStorage
 
-from .. import model_zoo
+from .. import model_files
 from ..data import build_train_loader, training_splits
 from ..data.datasets import Record
 from ..errors import Interrupted, UserError
@@ -72,6 +72,7 @@ class Trainer(TrainerBase):
         self.train_records, self.val_records = training_splits(cfg)
 
         self.model: PBFormer = build_model(cfg) if resuming else self._starting_model()
+        self.model.check_trainable()
         _freeze_idle_stages(cfg, self.model)
         self.optimizer = build_optimizer(cfg, self.model)
         self._parallel = parallel(self.model.train())
@@ -239,7 +240,7 @@ class Trainer(TrainerBase):
     def _starting_model(self) -> PBFormer:
         model = build_model(self.cfg)
         if self.cfg.MODEL.WEIGHTS:
-            path = model_zoo.find(self.cfg.MODEL.WEIGHTS, model_zoo.WEIGHTS)
+            path = model_files.find(self.cfg.MODEL.WEIGHTS, model_files.WEIGHTS)
             load_weights(model, fitted_to(model, read_weights(path)["model"]), path)
         elif self.cfg.MODEL.TRUNK.PRETRAINED:
             try:

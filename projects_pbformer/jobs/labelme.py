@@ -6,19 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from ..files import replacing
 from ..geometry import Points, thickness, valid_outline
 from ..images import Pixels
-from ..runtime.results import Page, Text, rounded_outline
+from ..labels.formats.labelme import ORIGIN, labelme_document, labelme_shape
+from ..runtime.results import Page, rounded_outline
 from .inputs import INPUT_SUFFIXES, Source
 from .owners import path_from
 from .pictures import FORMATS, mark, write_picture
 
 MOST_POINTS = 16
 _TOLERANCE = 0.06  # how far an edge may stray from the outline, as a share of its thickness
-_ORIGIN = "pbformerSource"  # the file and page that a picture shows; LabelMe keeps unknown keys
 
 _Identity = tuple[int, int, int]  # a file's device and inode, and a page
 
@@ -48,20 +47,17 @@ class LabelMeFolder:
             folder = self.path / f"{source.name}_pages"
             path = _free(folder, Path(f"{source.page or 1:03}.png"))
             photo = path.with_suffix(".png")
-            origin = {_ORIGIN: {"path": path_from(folder, source.path), "page": source.page}}
+            origin = {ORIGIN: {"path": path_from(folder, source.path), "page": source.page}}
             mark(folder)
             write_picture(photo, rgb)
         else:
             path, photo = _free(self.path / source.name.parent, source.name), source.path
-        document: dict[str, Any] = {
-            "version": "5.0.1",
-            "flags": {},
-            "shapes": [_shape(word, n) for n, line in enumerate(page.lines) for word in line.words],
-            "imagePath": path_from(path.parent, photo),
-            "imageData": None,
-            "imageHeight": rgb.shape[0],
-            "imageWidth": rgb.shape[1],
-        }
+        shapes = [
+            labelme_shape(word.text or "text", editable_outline(word.polygon), number)
+            for number, line in enumerate(page.lines)
+            for word in line.words
+        ]
+        document = labelme_document(shapes, path_from(path.parent, photo), rgb)
         with replacing(path) as file:
             file.write(json.dumps(document | origin, indent=2).encode())
         self._labelled.add(identity)
@@ -78,16 +74,6 @@ def editable_outline(polygon: Points) -> Points:
     return rounded_outline(outline, decimals=1)
 
 
-def _shape(text: Text, line: int) -> dict[str, Any]:
-    return {
-        "label": text.text or "text",
-        "points": editable_outline(text.polygon).tolist(),
-        "group_id": line,
-        "shape_type": "polygon",
-        "flags": {},
-    }
-
-
 def _free(folder: Path, photo: Path) -> Path:
     """One of the two names that LabelMe looks for, or else a numbered one."""
     numbered = (f"{photo.name}.{number}" for number in count(2))
@@ -100,7 +86,7 @@ def _photos_of(file: Path) -> Iterator[_Identity]:
     with suppress(OSError, ValueError, LookupError, TypeError):
         document = json.loads(file.read_bytes())
         yield _identity(file.parent / PureWindowsPath(document["imagePath"]).as_posix(), None)
-        yield _identity(file.parent / document[_ORIGIN]["path"], document[_ORIGIN]["page"])
+        yield _identity(file.parent / document[ORIGIN]["path"], document[ORIGIN]["page"])
 
 
 def _identity(path: Path, page: int | None) -> _Identity:

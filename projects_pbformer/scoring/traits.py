@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..geometry import Points, four_sides, region
+from ..geometry import Points, four_sides, region, resample
+from ..geometry.polygons import as_complex
 
 
 def relative_size(polygon: Points, width: float, height: float) -> float:
@@ -17,14 +18,8 @@ def curvature(polygon: Points) -> float:
     """
     if len(polygon) <= 4 or region(polygon).is_empty:
         return 0.0
-    sides = four_sides(polygon) @ [1, 1j]  # complex, so that a rotation is a product
-    top, bottom, left, right = (_evenly_spaced(side) for side in sides)
+    top, bottom, left, right = as_complex(resample(four_sides(polygon), 25))
     centre = max((top + bottom) / 2, (left + right) / 2, key=lambda line: abs(np.diff(line)).sum())
     chord = centre[-1] - centre[0]
     sagitta = abs(((centre - centre[0]) * np.exp(-1j * np.angle(chord))).imag).max()
     return float(np.degrees(4 * np.arctan2(2 * sagitta, abs(chord))))
-
-
-def _evenly_spaced(line: np.ndarray) -> np.ndarray:
-    walked = np.concatenate([[0], abs(np.diff(line)).cumsum()])
-    return np.interp(np.linspace(0, walked[-1], 25), walked, line)

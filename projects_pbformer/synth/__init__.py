@@ -6,7 +6,7 @@ finds them room, and ``painting`` fills them in. Documents and screens are laid 
 """
 
 from .fonts import bundled_fonts, find_fonts
-from .lettering import Character, Text
+from .lettering import Character, Inscription
 from .synthesizer import Sample, Synthesizer
 
-__all__ = ["Character", "Sample", "Synthesizer", "Text", "bundled_fonts", "find_fonts"]
+__all__ = ["Character", "Inscription", "Sample", "Synthesizer", "bundled_fonts", "find_fonts"]

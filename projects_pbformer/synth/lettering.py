@@ -38,7 +38,7 @@ class Character:
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class Inscription:
     """A word or a line.
 
     Attributes:
@@ -56,8 +56,10 @@ class Text:
     def characters(self) -> list[Character]:
         return [Character(*pair) for pair in zip(self.letters, self.boxes, strict=True)]
 
-    def moved(self, matrix: Matrix) -> "Text":
-        return Text(move(self.polygon, matrix), self.text, self.letters, move(self.boxes, matrix))
+    def moved(self, matrix: Matrix) -> "Inscription":
+        return Inscription(
+            move(self.polygon, matrix), self.text, self.letters, move(self.boxes, matrix)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +67,8 @@ class Lettering:
     """One line's ink, as (E, 2, 2) edges, with its labels. ``em`` is its font size."""
 
     edges: Points
-    words: list[Text]
-    line: Text
+    words: list[Inscription]
+    line: Inscription
     em: float
 
     def em_after(self, matrix: Matrix) -> float:
@@ -158,10 +160,12 @@ class Row:
         for word, (first, end) in zip(self._words, pairwise(firsts), strict=True):
             order = slice(None, None, -1 if word.right_to_left else 1)
             outline = _outline(flat[first:end], curve)
-            words.append(Text(outline, word.text, word.characters[order], boxes[first:end][order]))
+            words.append(
+                Inscription(outline, word.text, word.characters[order], boxes[first:end][order])
+            )
         if len(words) == 1:
             return Lettering(as_points(edges), words, words[0], em=1.0)
-        line = Text(
+        line = Inscription(
             _outline(flat, curve),
             " ".join(word.text for word in words),
             tuple(letter for word in words for letter in word.letters),

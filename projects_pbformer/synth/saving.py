@@ -7,7 +7,8 @@ from typing import Any
 
 from PIL import Image
 
-from .lettering import Text
+from ..labels.formats.labelme import labelme_document, labelme_shape
+from .lettering import Inscription
 from .synthesizer import Sample
 
 CHARACTERS_VERSION = 1
@@ -16,17 +17,9 @@ CHARACTERS_VERSION = 1
 
 def save_sample(sample: Sample, folder: Path, name: str) -> None:
     """Write NAME.jpg and NAME.json, or raise FileExistsError: nothing is written over."""
-    height, width = sample.rgb.shape[:2]
-    document = {
-        "version": "5.0.0",
-        "flags": {},
-        "shapes": [_shape(*pair) for pair in zip(sample.texts, _groups(sample), strict=True)],
-        "imagePath": f"{name}.jpg",
-        "imageData": None,
-        "imageHeight": height,
-        "imageWidth": width,
-        "charactersVersion": CHARACTERS_VERSION,
-    }
+    shapes = [_shape(*pair) for pair in zip(sample.texts, _groups(sample), strict=True)]
+    document = labelme_document(shapes, f"{name}.jpg", sample.rgb)
+    document["charactersVersion"] = CHARACTERS_VERSION
     with (folder / f"{name}.jpg").open("xb") as file:
         Image.fromarray(sample.rgb).save(file, "JPEG", quality=95, subsampling=0)
     with (folder / f"{name}.json").open("x", encoding="utf-8") as file:
@@ -42,13 +35,7 @@ def _groups(sample: Sample) -> Iterator[int | None]:
         start += len(text.letters)
 
 
-def _shape(text: Text, line: int | None) -> dict[str, Any]:
+def _shape(text: Inscription, line: int | None) -> dict[str, Any]:
     characters = zip(text.letters, text.boxes.round(2).tolist(), strict=True)
-    return {
-        "label": text.text,
-        "points": text.polygon.round(2).tolist(),
-        "group_id": line,
-        "shape_type": "polygon",
-        "flags": {},
-        "characters": [{"label": label, "points": points} for label, points in characters],
-    }
+    own = {"characters": [{"label": label, "points": points} for label, points in characters]}
+    return labelme_shape(text.text, text.polygon.round(2), line) | own

@@ -16,7 +16,7 @@ from .banners import draw_banners
 from .camera import compress, photograph
 from .chance import chance, pick
 from .fonts import bundled_fonts
-from .lettering import Lettering, Text
+from .lettering import Inscription, Lettering
 from .lone import draw_lone_words
 from .pages import draw_page
 from .painting import blur_limit, paint_sign
@@ -69,8 +69,8 @@ class Sample:
     """
 
     rgb: Pixels
-    texts: list[Text]
-    lines: list[Text] = field(default_factory=list)
+    texts: list[Inscription]
+    lines: list[Inscription] = field(default_factory=list)
     decoys: list[Points] = field(default_factory=list)
 
     @property

@@ -26,7 +26,9 @@ def saved_model(path, name):
     return cfg
 
 
-@pytest.mark.parametrize("name", ["paper/total_text.yaml", "paper/dast1500_two_stage.yaml"])
+@pytest.mark.parametrize(
+    "name", ["paper/total_text.yaml", "paper/dast1500_two_stage.yaml", "fast/resnet18.yaml"]
+)
 def test_reported_export_to_onnx_uses_standard_operators(pbformer, tmp_path, name):
     saved_model(tmp_path / "weights.pth", name)
     file = tmp_path / "model.onnx"

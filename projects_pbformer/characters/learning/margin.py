@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..hog import Floats
 from ..inference import Indices, Placements
@@ -123,11 +122,15 @@ def _features(
     model: CharacterModel, features: Floats, placed: Placements, weights: np.ndarray
 ) -> tuple[Floats, Floats, Floats]:
     """The weighted sum of the placements' scores' derivatives: by filters, springs and biases."""
-    count = len(placed.parts)
-    entries = placed.forest.per_part(weights), (placed.parts, np.arange(count))
-    total = csr_array(entries, shape=(len(model.filters), count), dtype=np.float32)
+    shares = placed.forest.per_part(weights).astype(np.float32)
+    patches, stretches = model.patches(features, placed), _stretches(placed).reshape(-1, 4)
+    filters, springs = np.zeros_like(model.filters), np.zeros((len(model.filters), 4), np.float32)
+    order = placed.parts.argsort()
+    parts, starts = np.unique(placed.parts[order], return_index=True)
+    for part, rows in zip(parts, np.split(order, starts)[1:], strict=True):
+        filters[part], springs[part] = shares[rows] @ patches[rows], shares[rows] @ stretches[rows]
     return (
-        total @ model.patches(features, placed),
-        -(total @ _stretches(placed).reshape(count, 4)).reshape(-1, 2, 2),
+        filters,
+        -springs.reshape(-1, 2, 2),
         np.bincount(placed.trees, weights, len(model.labels)).astype(np.float32),
     )

@@ -6,10 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ...geometry import Points
+from ...images import Pixels
 from ..files import BadRecord, LabelFile
 from ..records import Frame, Label, LabelledImage
 from .base import DONT_CARE, Format, box, each_file, image_in, page_name, polygon, quote
 from .documents import each, flag, has, number, required, size, text, whole
+
+ORIGIN = "pbformerSource"
+"""Our key for the file and page that a picture shows. LabelMe keeps keys that it doesn't know."""
 
 _AS_DRAWN = (
     *("polygon", "quadrilateral", "line", "point"),
@@ -36,7 +41,7 @@ def _label(shape: dict[str, Any]) -> Label:
 
 def _original_name(file: LabelFile) -> str | None:
     """``detect --labelme`` labels a picture of a page, in a folder named after the page's file."""
-    if not has(origin := file.json.get("pbformerSource"), "path"):
+    if not has(origin := file.json.get(ORIGIN), "path"):
         return None
     name = file.name.parent.parent / PurePosixPath(text(origin, "path")).name
     return page_name(str(name), whole(origin, "page"))
@@ -58,6 +63,24 @@ def _read(file: LabelFile) -> list[LabelledImage]:
 
 def _recognises(file: LabelFile) -> bool:
     return has(file.json, "shapes")
+
+
+def labelme_shape(label: str, points: Points, line: int | None) -> dict[str, Any]:
+    own = {"label": label, "points": points.tolist(), "group_id": line}
+    return own | {"shape_type": "polygon", "flags": {}}
+
+
+def labelme_document(shapes: list[dict[str, Any]], photo: str, rgb: Pixels) -> dict[str, Any]:
+    """A file's contents. ``photo`` is the path from its folder to the picture."""
+    return {
+        "version": "5.0.1",
+        "flags": {},
+        "shapes": shapes,
+        "imagePath": photo,
+        "imageData": None,
+        "imageHeight": rgb.shape[0],
+        "imageWidth": rgb.shape[1],
+    }
 
 
 LABELME = Format("labelme", (".json",), _recognises, each_file(_read), Frame.VIEWED)
