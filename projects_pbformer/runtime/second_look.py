@@ -30,6 +30,7 @@ _TALLEST_LETTER = 6.0  # widths
 _LONG, _LIKELY = 4.5, 0.5  # the least length in heights, and score, of a piece of a long text
 _STEEPEST = 0.7  # heights, by which an end may slant
 _UNSURE = 0.4, 0.8  # scores that another look may take across the threshold
+_WITHIN, _SETTLED = 0.7, 0.6  # the share of a word that lies in another, and the score of that one
 _T = np.linspace(0, 1, RAIL_POINTS)
 
 
@@ -38,24 +39,38 @@ def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effor
 
     A word that runs off its strip is looked at again, so a piece of a long one grows to the whole.
     """
-    finished, words = [], candidates
-    for look in range(effort.looks):
-        words, moves, unfinished = _look(network, photo, words, effort.both_ways and look > 0)
-        if look == 0:
-            # The strip of a tall "1" runs down it, and shows nothing of the line that it is in.
-            lengths, heights = measure(words.rails)
-            across = words.directions[:, 1::2].sum(axis=1) > 0.5
-            across &= lengths < _TALLEST_LETTER * heights
-            turned = where(across, quarter_turned(words.rails), words.rails)
-            unsure = (words.scores > _UNSURE[0]) & (words.scores < _UNSURE[1])
-            if effort.doubt is not None:
-                unfinished |= (moves >= effort.doubt) | unsure | across
-        unfinished &= (words.scores > _FAINTEST) & (look + 1 < effort.looks)
-        finished.append(words[~unfinished])
-        if not unfinished.any():
+    words, moves, unfinished = _look(network, photo, candidates, both_ways=False)
+    # The strip of a tall "1" runs down it, and shows nothing of the line that it is in.
+    lengths, heights = measure(words.rails)
+    across = (words.directions[:, 1::2].sum(axis=1) > 0.5) & (lengths < _TALLEST_LETTER * heights)
+    if effort.doubt is not None:
+        unsure = (words.scores > _UNSURE[0]) & (words.scores < _UNSURE[1])
+        unfinished |= (moves >= effort.doubt) | unsure | across
+    unfinished &= words.scores > _FAINTEST
+    finished = words[~unfinished]
+    words = replace(words, rails=where(across, quarter_turned(words.rails), words.rails))[
+        unfinished
+    ]
+
+    for _ in range(effort.looks - 1):
+        if not len(words := _open_questions(words, finished)):
             break
-        words = without_twins((words if look else replace(words, rails=turned))[unfinished])
-    return _long_words_joined(Words.join(finished))
+        words, _, unfinished = _look(network, photo, words, effort.both_ways)
+        unfinished &= words.scores > _FAINTEST
+        finished, words = Words.join([finished, words[~unfinished]]), words[unfinished]
+    return _long_words_joined(Words.join([finished, words]))
+
+
+def _open_questions(unfinished: Words, finished: Words) -> Words:
+    """Those worth a strip: no twins, and no part of a neighbour that its own strip has settled."""
+    if not len(unfinished):
+        return unfinished
+    words = Words.join([unfinished, finished])
+    overlaps = Overlaps.of(words.rails)
+    small, large = overlaps.pairs.T
+    settled = (large >= len(unfinished)) & (overlaps.covered > _WITHIN)
+    settled &= words.scores[large] > np.maximum(words.scores[small], _SETTLED)
+    return without_twins(unfinished[~np.isin(np.arange(len(unfinished)), small[settled])])
 
 
 def _long_words_joined(words: Words) -> Words:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .network_io import FINE_TEXT_STRIDE, SIZE_DIVISIBILITY
 from .views import View
 
-LARGEST = 896
+LARGEST = 768
 OVERLAP = 128
 """Pixels that neighbouring tiles share. A word up to this long is whole in one of them."""
 
