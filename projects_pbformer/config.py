@@ -36,7 +36,7 @@ def _add_model(model: CfgNode) -> None:
     model.TRUNK.FROZEN_BN = True
 
     model.FUSION = CfgNode()
-    # CPA, NoFusion, FPN or AdaptiveScaleFusion.
+    # CPA, NoFusion, FPN, FPNWithCPA or AdaptiveScaleFusion.
     model.FUSION.NAME = "CPA"
     model.FUSION.WIDTH = 256
     model.FUSION.NORM = "GN"

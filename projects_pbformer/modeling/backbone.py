@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from ..errors import UserError
 from .fusions import Fusion
-from .precision import Depthwise
 from .registries import FUSION_REGISTRY, build
 
 
@@ -23,7 +22,6 @@ class Trunk(nn.Module):
             raise UserError(f"MODEL.TRUNK.NAME is {name!r}, which timm doesn't know")
         self.name = name
         self.network = self._create(pretrained=False)
-        Depthwise.adopt(self.network)
         self.channels: list[int] = self.network.feature_info.channels()
 
         modules = dict(self.network.named_modules())

@@ -84,10 +84,15 @@ class CPA(Fusion):
         aligned = torch.stack([resize(level, levels[1].shape[2:]) for level in levels])
         return aligned, aligned.softmax(dim=0)
 
-    def fuse(self, levels: list[Tensor]) -> list[Tensor]:
-        aligned, attention = self.attend(levels)
+    @classmethod
+    def enhance(cls, levels: list[Tensor]) -> list[Tensor]:
+        """Each level times its attention, back at its own size."""
+        aligned, attention = cls.attend(levels)
         enhanced = (aligned * attention).unbind()
         return [resize(new, old.shape[2:]) for new, old in zip(enhanced, levels, strict=True)]
+
+    def fuse(self, levels: list[Tensor]) -> list[Tensor]:
+        return self.enhance(levels)
 
 
 @FUSION_REGISTRY.register()
@@ -113,6 +118,15 @@ class FPN(Fusion):
             merged = levels[index] + resize(fused[0], levels[index].shape[2:])
             fused.insert(0, self.smooth[index](merged).relu())
         return fused
+
+
+@FUSION_REGISTRY.register()
+class FPNWithCPA(FPN):
+    """FPN's levels plus what CPA makes of them. In their place, it would blur the finest."""
+
+    def fuse(self, levels: list[Tensor]) -> list[Tensor]:
+        levels = super().fuse(levels)
+        return [old + new for old, new in zip(levels, CPA.enhance(levels), strict=True)]
 
 
 @FUSION_REGISTRY.register()

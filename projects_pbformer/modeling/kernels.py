@@ -1,7 +1,8 @@
-"""Where bf16 is used, and where it must not be."""
+"""Steering torch to the kernels that a CPU runs well."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from .layers import full_precision
 
@@ -24,10 +25,27 @@ class Depthwise(nn.Conv2d):
         with full_precision(level):
             return super().forward(level.float()).bfloat16()
 
-    @classmethod
-    def adopt(cls, network: nn.Module) -> None:
-        """Make those convolutions of a network into this class. Their weights stay."""
-        for conv in network.modules():
-            depthwise = type(conv) is nn.Conv2d and conv.groups == conv.in_channels > 1
-            if depthwise and (conv.stride, conv.kernel_size) != ((1, 1), (3, 3)):
-                conv.__class__ = cls
+
+class Pointwise(nn.Conv2d):
+    """A 1 x 1 convolution that predicts on a CPU as a product of matrices.
+
+    oneDNN would compile a kernel for each layer and each size of image, and sizes seldom repeat.
+    """
+
+    def forward(self, level: Tensor) -> Tensor:
+        if torch.is_grad_enabled() or not level.is_cpu or torch.compiler.is_compiling():
+            return super().forward(level)
+        cells = F.linear(level.permute(0, 2, 3, 1), self.weight.flatten(1), self.bias)
+        return cells.permute(0, 3, 1, 2)
+
+
+def use_quick_convolutions(network: nn.Module) -> None:
+    """Give a network's convolutions these classes where they suit. Their weights stay."""
+    for conv in network.modules():
+        if type(conv) is not nn.Conv2d:
+            continue
+        form = conv.kernel_size, conv.stride
+        if conv.groups == conv.in_channels > 1 and form != ((3, 3), (1, 1)):
+            conv.__class__ = Depthwise
+        elif conv.groups == 1 and form == ((1, 1), (1, 1)) and conv.padding == (0, 0):
+            conv.__class__ = Pointwise

@@ -18,13 +18,13 @@ class TorchNetwork:
         self.model = model
         self.settings = model.settings
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def __call__(self, rgb: Pixels) -> Answers:
         images = self.model.preprocess([{"image": torch.tensor(rgb).permute(2, 0, 1)}])
         answers = self.model.answers(self.model.run_network(images))
         return Answers(*(values[0].cpu().numpy() for values in answers))
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def look(self, strips: Pixels, aspects: NDArray[np.float32]) -> NDArray[np.float32]:
         look = self.model.second_look
         assert look

@@ -13,7 +13,7 @@ from .shapes import Shape
 from .structures import Predictions, Pyramid, Queries, Targets
 
 FIRST_SIZE = 0.1
-"""A shape starts as a box of this share of ``MODEL.PB_HEAD.CANVAS``, and is predicted in such boxes."""
+"""A shape starts as a box of this share of the canvas, and is predicted in units of that box."""
 
 
 class QuerySource(nn.Module):
