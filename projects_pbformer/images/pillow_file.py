@@ -5,12 +5,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import count
 from threading import Lock
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, features
 
 from .arrays import from_pillow
 from .colour import fill_rgb, strips_of
@@ -95,14 +97,20 @@ def _open(file: BinaryIO, head: bytes) -> Image.Image:
         return Image.open(file, formats=_FORMATS)
     brands = head[8 : int.from_bytes(head[:4])]
     if b"avif" in brands or b"avis" in brands:
-        from pillow_avif.AvifImagePlugin import AvifImageFile
-
-        return AvifImageFile(file)
+        return _open_avif(file)
     if any(brand in brands for brand in (b"hei", b"hev", b"mif1", b"msf1")):
         from pi_heif import HeifImageFile
 
         return HeifImageFile(file)
     raise Image.UnidentifiedImageError  # a video
+
+
+def _open_avif(file: BinaryIO) -> Image.Image:
+    """PyPI's Pillow decodes AVIF. conda-forge's needs a plug-in, which is 13 MB."""
+    package = "PIL" if features.check("avif") else "pillow_avif"
+    if not find_spec(package):
+        raise Unreadable("this Pillow is built without AVIF: pip install pillow-avif-plugin")
+    return import_module(f"{package}.AvifImagePlugin").AvifImageFile(file)
 
 
 def _take_pixels(image: Image.Image) -> Pixels:

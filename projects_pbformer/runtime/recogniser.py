@@ -173,13 +173,13 @@ def _alphabet(model: Path, listed: str | None, size: int) -> list[str]:
 
 
 def _default_model() -> Path:
-    package = find_spec("rapidocr") if find_spec("onnx") else None
+    package = find_spec("rapidocr")
     if package and package.origin and (file := Path(package.origin).parent / _MODEL).is_file():
         return file
-    raise UserError("reading text needs the 'read' extra: pip install 'rapidocr~=3.10.0' onnx")
+    raise UserError("reading text needs the 'read' extra: pip install 'rapidocr~=3.10.0'")
 
 
 def _quantised(path: Path) -> bytes:
-    from .quantising import quantised  # it imports onnx, which a plain install lacks
+    from .quantising import quantised  # detecting alone needn't wait for protobuf
 
     return quantised(path)
