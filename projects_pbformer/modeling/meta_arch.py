@@ -19,8 +19,8 @@ from ..runtime.pipeline import Pipeline
 from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
 from .instances import to_instances
-from .networks import TorchNetwork
 from .kernels import has_bf16, use_quick_convolutions
+from .networks import TorchNetwork
 from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
 from .second_look import StripTransformer
 from .structures import Pyramid
