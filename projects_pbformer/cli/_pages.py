@@ -13,8 +13,10 @@ from ..errors import UserError
 from ._progress import photo_progress
 
 if TYPE_CHECKING:
+    from ..detector import TextDetector
     from ..images import Photo
     from ..jobs.inputs import Source
+    from ..runtime.results import Page
 
 Inputs = Annotated[
     list[Path],
@@ -32,25 +34,33 @@ RecogniserFile = Annotated[
 
 def print_each(
     inputs: list[Path],
-    result: Callable[["Source", "Photo"], str],
+    detector: "TextDetector",
+    result: Callable[["Source", "Photo", "Page"], str],
     summary: Callable[[], Iterable[str]] = tuple,
 ) -> None:
     """Print each page's result. One that can't be read gets a line, and at the end status 1."""
-    from ..jobs.decoding import decode_ahead
+    from ..jobs.decoding import Pages, decode_ahead
+    from ..jobs.detecting import detect_ahead
     from ..jobs.inputs import Skipped, find_photos
+    from ..runtime.onnx_network import OnnxNetwork
+    from ..runtime.sessions import default_threads
+
+    def pages() -> Pages:
+        for file in decode_ahead(find_photos(inputs, skipped)):
+            yield from file
+            advance()
 
     failed, skipped = False, Skipped()
     several = len(list(islice(find_photos(inputs), 2))) > 1
+    overlap = isinstance(detector.network, OnnxNetwork) and default_threads() != 1
     with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
-        for pages in decode_ahead(find_photos(inputs, skipped)):
-            for page in pages:
-                if isinstance(page, UserError):
-                    failed = True
-                    tell(f"error: {page}")
-                else:
-                    print(result(*page), end="", flush=True)
-                del page  # or it stays in memory while the next is decoded
-            advance()
+        for found in detect_ahead(pages(), detector.detect_rgb, overlap):
+            if isinstance(found, UserError):
+                failed = True
+                tell(f"error: {found}")
+            else:
+                print(result(*found), end="", flush=True)
+            del found  # or its page stays in memory while the next is decoded
     for line in (*skipped.summary(), *summary()):
         tell(line)
     if failed:

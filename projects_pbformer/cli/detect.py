@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..images import Photo
     from ..jobs.inputs import Source
     from ..jobs.job import Job
+    from ..runtime.results import Page
 
 DEFAULT_OUT = Path("pbformer-output")
 
@@ -43,13 +44,13 @@ def command(
     job = _plan(inputs, out, draw, crops, labelme, characters or alphabet is not None, alphabet)
     detector = TextDetector(model, threshold, size, device, effort, read, recogniser)
 
-    def result(source: "Source", photo: "Photo") -> str:
-        page = job.finish(source, photo.rgb, detector.detect_rgb(photo.rgb))
+    def result(source: "Source", photo: "Photo", found: "Page") -> str:
+        page = job.finish(source, photo.rgb, found)
         height, width = photo.rgb.shape[:2]
         line = json_line(str(source.path), width, height, photo.orientation, page, source.page)
         return f"{line}\n"
 
-    print_each(inputs, result, job.summary)
+    print_each(inputs, detector, result, job.summary)
 
 
 def _plan(

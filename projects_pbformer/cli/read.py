@@ -9,6 +9,7 @@ from ._pages import Device, Effort, Inputs, Model, RecogniserFile, Size, Thresho
 if TYPE_CHECKING:
     from ..images import Photo
     from ..jobs.inputs import Source
+    from ..runtime.results import Page
 
 
 def command(
@@ -27,8 +28,7 @@ def command(
     if isinstance(sys.stdout, io.TextIOWrapper):  # the locale's encoding may lack the text's script
         sys.stdout.reconfigure(encoding="utf-8")
 
-    def result(_: "Source", photo: "Photo") -> str:
-        text = detector.detect_rgb(photo.rgb).text
-        return f"{text}\n\f" if text else "\f"
+    def result(source: "Source", photo: "Photo", page: "Page") -> str:
+        return f"{text}\n\f" if (text := page.text) else "\f"
 
-    print_each(inputs, result)
+    print_each(inputs, detector, result)
