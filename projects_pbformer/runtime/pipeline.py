@@ -11,6 +11,7 @@ from ..geometry.rails import Floats
 from ..images import Pixels
 from . import pages
 from .arranging import lines_of, page_of, without_faint_words
+from .claims import settled
 from .effort import EFFORTS, Effort
 from .mipmap import Mipmap
 from .network_io import Network, fitting_scale, texts_along
@@ -20,9 +21,8 @@ from .recogniser import Recogniser
 from .results import Page, Text
 from .second_look import look_again
 from .views import whole
-from .words import Overlaps, Words, without_rivals
+from .words import Words
 
-_MOST_SHARED = 0.45  # of the smaller of two outlines; beyond it they claim the same letters
 _FAINT = 0.5  # of the threshold: a word that scores this much can be part of another's line
 
 
@@ -61,9 +61,7 @@ class Pipeline:
             words = look_again(self.network, photo, words, self.effort)
         middles = words.rails.mean(axis=(1, 2))
         inside = ((middles > 0) & (middles < np.array(photo.size))).all(axis=1)
-        words = words[inside & (words.scores >= _FAINT * self.threshold)]
-        overlaps = Overlaps.of(words.rails)
-        return without_rivals(words, overlaps.pairs[overlaps.covered > _MOST_SHARED])
+        return settled(words[inside & (words.scores >= _FAINT * self.threshold)])
 
     def candidates(self, photo: Mipmap) -> Words:
         settings = self.network.settings

@@ -98,10 +98,14 @@ def without_twins(words: Words) -> Words:
 
 
 def without_rivals(words: Words, rivals: NDArray[np.intp]) -> Words:
+    return words[winners(words, rivals)]
+
+
+def winners(words: Words, rivals: NDArray[np.intp]) -> NDArray[np.intp]:
     """Best first, leaving out each word whose rival, among (P, 2) pairs, is better and stays."""
     order = np.argsort(-words.scores, kind="stable")
     ranks = np.sort(np.argsort(order)[rivals], axis=1)
     kept = [True] * len(words)
     for better, worse in ranks[ranks[:, 0].argsort()].tolist():
         kept[worse] &= not kept[better]
-    return words[order[np.array(kept, bool)]]
+    return order[np.array(kept, bool)]
