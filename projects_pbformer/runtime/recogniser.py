@@ -36,7 +36,7 @@ _HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one ans
 _WIDEST, _CONTEXT = 2400, 96  # a longer strip is read in windows, which see this far past a seam
 _END_MARGIN = 0.15  # heights; an outline needs none above or below
 _SQUEEZE = 0.6  # a strip is first read this narrow
-_CLEAR, _HOPELESS = 0.6, 0.5  # and again in full if a letter is less clear, unless all are hopeless
+_CLEAR, _HOPELESS = 0.8, 0.5  # and again in full if a letter is less clear, unless all are hopeless
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
