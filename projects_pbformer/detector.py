@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from os import PathLike
+from pathlib import Path
 
 from . import model_files
 from .errors import UserError, needs_torch
@@ -42,7 +43,10 @@ class TextDetector:
             raise UserError(f"the size is {size}, not from {SIZE_DIVISIBILITY} to {LARGEST_SIZE}")
         chosen = effort_named(effort)
         reader = Recogniser(model=recogniser) if read or recogniser is not None else None
-        self.network = _open_network(model, device)
+        files = (model_files.EXPORTED if device in (None, "cpu") else ()) + model_files.WEIGHTS
+        path = model_files.find(model, files)
+        self.exported = path.suffix.lower() == ".onnx"
+        self.network = (_open_exported if self.exported else _open_weights)(path, device)
         self.threshold = self.network.settings.threshold if threshold is None else threshold
         self.pipeline = Pipeline(self.network, self.threshold, chosen, size, reader)
 
@@ -68,18 +72,15 @@ class TextDetector:
         return self.pipeline(from_rgb(rgb))
 
 
-def _open_network(model: str | PathLike[str], device: str | None) -> Network:
-    on_cpu = device in (None, "cpu")
-    path = model_files.find(model) if on_cpu else model_files.find(model, model_files.WEIGHTS)
-    if path.suffix.lower() == ".onnx":
-        if not on_cpu:
-            raise UserError(
-                f"{path}: an exported model runs on the CPU; name its folder for {device}"
-            )
-        from .runtime.onnx_network import OnnxNetwork
+def _open_exported(path: Path, device: str | None) -> Network:
+    if device not in (None, "cpu"):
+        raise UserError(f"{path}: an exported model runs on the CPU; name its folder for {device}")
+    from .runtime.onnx_network import OnnxNetwork
 
-        return OnnxNetwork(path)
+    return OnnxNetwork(path)
 
+
+def _open_weights(path: Path, device: str | None) -> Network:
     with needs_torch(f"{path}: running these weights"):
         from .engine.models import load_model, stored_config
         from .modeling.networks import TorchNetwork

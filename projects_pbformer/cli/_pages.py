@@ -42,7 +42,6 @@ def print_each(
     from ..jobs.decoding import Pages, decode_ahead
     from ..jobs.detecting import detect_ahead
     from ..jobs.inputs import Skipped, find_photos
-    from ..runtime.onnx_network import OnnxNetwork
     from ..runtime.sessions import default_threads
 
     def pages() -> Pages:
@@ -52,7 +51,7 @@ def print_each(
 
     failed, skipped = False, Skipped()
     several = len(list(islice(find_photos(inputs), 2))) > 1
-    overlap = isinstance(detector.network, OnnxNetwork) and default_threads() != 1
+    overlap = detector.exported and default_threads() != 1
     with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
         for found in detect_ahead(pages(), detector.detect_rgb, overlap):
             if isinstance(found, UserError):

@@ -63,13 +63,14 @@ def _plan(
     alphabet: Path | None,
 ) -> "Job":
     from ..jobs.job import Job
-    from ..jobs.labelme import LabelMeFolder
     from ..jobs.outputs import CropFolder, DrawingFolder
 
     if (draw or crops or labelme) and out.is_file():
         raise UserError(f"{out}: is a file, and --out takes a folder")
     if characters:
         from ..characters import CharacterFinder
+    if labelme:
+        from ..jobs.labelme import LabelMeFolder
     return Job(
         drawn=DrawingFolder(out / "drawn", inputs) if draw else None,
         crops=CropFolder(out / "crops", inputs) if crops else None,

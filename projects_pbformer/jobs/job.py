@@ -5,6 +5,7 @@ Each option imports what it needs, so that plain detection starts quickly.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from ..geometry import Points
 from ..images import Pixels
 from ..runtime.results import Character, Page, Text
 from .inputs import Source
-from .labelme import LabelMeFolder
 from .outputs import CropFolder, DrawingFolder
+
+if TYPE_CHECKING:
+    from .labelme import LabelMeFolder
 
 _CROP_MARGIN = 0.05  # as a share of the text's height
 
@@ -25,7 +28,7 @@ class Job:
     find_characters: Callable[[Pixels, Points], Sequence[Character]] | None = None
     drawn: DrawingFolder | None = None
     crops: CropFolder | None = None
-    labelme: LabelMeFolder | None = None
+    labelme: "LabelMeFolder | None" = None
 
     def finish(self, source: Source, rgb: Pixels, page: Page) -> Page:
         """Add characters to a page's words, and write its files."""

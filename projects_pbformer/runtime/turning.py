@@ -18,7 +18,7 @@ from .results import Line
 
 _CONVINCING, _LEAST_LETTERS = 0.9, 4  # such a reading is a vote on which way up its page is
 _MOST_VOTES = 6.0
-_FIRST_WAVE = 2  # lines that are read at once; each later wave is twice as large
+_OPEN_WAVE, _DECIDED_WAVE = 2, 64  # lines that are read between two counts of the votes
 _WIDEST_LONE, _GROUP = 1.1, 8  # heights, and how many lone characters are read as one
 _SURE_AXIS, _PARALLEL = 0.8, np.cos(np.radians(20))
 _EITHER_WAY = np.array([0.6, 0, 0.4, 0])
@@ -40,11 +40,10 @@ def readings(
     def opposed(group: list[int]) -> NDArray[np.bool_]:
         return (spines.headings[group] / spines.headings[group[0]]).real < 0
 
-    groups, count = _groups(spines, found.ways), _FIRST_WAVE
+    groups, count = _groups(spines, found.ways), _OPEN_WAVE
     with ThreadPoolExecutor(recogniser.threads) as pool:
         # Votes are counted between waves, so the result is the same on any number of threads.
         while wave := list(islice(groups, count)):
-            count *= 2
             done = list(pool.map(lambda job: read(*job), wave))
             for (group, _), results in zip(wave, done, strict=True):
                 parts = [reading.letters for reading in results]
@@ -52,6 +51,7 @@ def readings(
                     votes += spines.headings[group[0]] * 1j ** results[0].turns
                 for index, flipped, reading in zip(group, opposed(group), results, strict=True):
                     yield _turned_line(lines[index], (reading.turns + 2 * flipped) % 4), reading
+            count = _OPEN_WAVE if abs(votes) < _MOST_VOTES else _DECIDED_WAVE
 
 
 def _groups(lines: Spines, ways: Floats) -> Iterator[tuple[list[int], Floats]]:

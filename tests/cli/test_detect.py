@@ -30,6 +30,8 @@ WORD = box(20, 10, 80, 20)
 class DarkPixels:
     """Stands in for the network: all that is dark is one text."""
 
+    exported = True
+
     def __init__(self, *given):
         self.recogniser = Recogniser(1, given[6]) if any(given[5:]) else None
 
@@ -382,7 +384,7 @@ def test_a_terminal_gets_progress_and_the_results_stay_clean(pbformer, monkeypat
 
 PROGRAM = """
 import atexit, sys, types
-detector = types.SimpleNamespace(detect_rgb=lambda rgb: [])
+detector = types.SimpleNamespace(detect_rgb=lambda rgb: [], exported=True)
 models = types.SimpleNamespace(TextDetector=lambda *given: detector)
 sys.modules["projects_pbformer.detector"] = models
 heavy = {"cv2", "rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}

@@ -88,7 +88,7 @@ def test_a_right_to_left_row_is_in_logical_order():
         return [Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails[0], 0)]
 
     boxes = [box(0, 0, 60, 20), box(200, 0, 60, 20), box(268, 0, 60, 20)]
-    page = page_of(sheet()[0], boxes, SimpleNamespace(read=read))
+    page = page_of(sheet()[0], boxes, SimpleNamespace(threads=1, read=read))
     assert page.text == "שלום עולם 12.50"
     assert [word.text for word in page] == page.text.split()
     assert [round(word.polygon[:, 0].min()) for word in page] == [268, 200, 0]
