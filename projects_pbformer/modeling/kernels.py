@@ -39,13 +39,32 @@ class Pointwise(nn.Conv2d):
         return cells.permute(0, 3, 1, 2)
 
 
-def use_quick_convolutions(network: nn.Module) -> None:
-    """Give a network's convolutions these classes where they suit. Their weights stay."""
-    for conv in network.modules():
-        if type(conv) is not nn.Conv2d:
-            continue
-        form = conv.kernel_size, conv.stride
-        if conv.groups == conv.in_channels > 1 and form != ((3, 3), (1, 1)):
-            conv.__class__ = Depthwise
-        elif conv.groups == 1 and form == ((1, 1), (1, 1)) and conv.padding == (0, 0):
-            conv.__class__ = Pointwise
+class StemPool(nn.MaxPool2d):
+    """A ResNet's pooling, along one axis and then the other, where no gradient needs its indices.
+
+    torch always finds them, which on a CPU takes a tenth of a training step.
+    """
+
+    def forward(self, level: Tensor) -> Tensor:
+        if level.requires_grad or not level.is_cpu or torch.compiler.is_compiling():
+            return super().forward(level)
+        for _ in range(2):  # a canvas's sides are even
+            evens, odds = level[:, :, ::2], level[:, :, 1::2]
+            level = torch.maximum(evens, odds)
+            level[:, :, 1:].clamp_(min=odds[:, :, :-1])
+            level = level.transpose(2, 3)
+        return level
+
+
+def use_quick_kernels(network: nn.Module) -> None:
+    """Give a network's layers these classes where they suit. Their weights stay."""
+    for layer in network.modules():
+        if type(layer) is nn.MaxPool2d:
+            if (layer.kernel_size, layer.stride, layer.padding) == (3, 2, 1):
+                layer.__class__ = StemPool
+        elif type(layer) is nn.Conv2d:
+            form = layer.kernel_size, layer.stride
+            if layer.groups == layer.in_channels > 1 and form != ((3, 3), (1, 1)):
+                layer.__class__ = Depthwise
+            elif layer.groups == 1 and form == ((1, 1), (1, 1)) and layer.padding == (0, 0):
+                layer.__class__ = Pointwise

@@ -19,7 +19,7 @@ from ..runtime.pipeline import Pipeline
 from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
 from .instances import to_instances
-from .kernels import has_bf16, use_quick_convolutions
+from .kernels import has_bf16, use_quick_kernels
 from .networks import TorchNetwork
 from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
 from .second_look import StripTransformer
@@ -69,7 +69,7 @@ class PBFormer(nn.Module):
         self.compiled = compiled
         self.register_buffer("pixel_mean", torch.tensor(pixel_mean).view(3, 1, 1), persistent=False)
         self.register_buffer("pixel_std", torch.tensor(pixel_std).view(3, 1, 1), persistent=False)
-        use_quick_convolutions(self)
+        use_quick_kernels(self)
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     @classmethod

@@ -66,7 +66,7 @@ def fitting_scale(height: int, width: int, short_side: int, long_side: int) -> f
 
 
 def resize(rgb: Pixels, short_side: int, long_side: int) -> Pixels:
-    """The largest copy within both limits, pixel for pixel as ``DefaultPredictor`` makes it."""
+    """The largest copy within both limits, by the filter that ``DefaultPredictor`` uses."""
     height, width = rgb.shape[:2]
     scale = fitting_scale(height, width, short_side, long_side)
     size = max(1, int(width * scale + 0.5)), max(1, int(height * scale + 0.5))
