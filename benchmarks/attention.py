@@ -29,7 +29,9 @@ def main() -> None:
     for rgb, truths in photos(args.labels):
         resized = resize(rgb, model.settings.short_side, model.settings.long_side)
         maps = attention_maps(model, resized)
-        for polygon in (truth.polygon * len(resized) / len(rgb) for truth in truths if truth.usable):
+        for polygon in (
+            truth.polygon * len(resized) / len(rgb) for truth in truths if truth.usable
+        ):
             inside = np.zeros(maps.shape[1:], np.uint8)
             cv2.fillPoly(inside, [polygon.round().astype(np.int32)], 1)
             means[bisect(BOUNDS, thickness(polygon))].append(maps[:, inside > 0].mean(axis=1))

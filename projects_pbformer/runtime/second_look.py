@@ -5,7 +5,10 @@ Shapes:
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +19,12 @@ from .effort import Effort
 from .joining import joined
 from .mipmap import Mipmap
 from .network_io import Network, check_finite
+from .sessions import default_threads
 from .strips import CENTRES, COLUMNS, MARGIN, Column, cut, extents, frames_of
 from .words import RAIL_POINTS, Overlaps, Words, chunks, without_twins
 
 _BATCH = 32  # strips, whose activations then stay in a CPU's cache
+_CHUNK = 96  # candidates, which one thread takes from pixels to words
 _MOST_WORDS = 6  # from one strip
 _FAINTEST = 0.15  # a column that scores less starts no word
 _AGREEMENT = 0.6  # the IoU of the two stretches with which columns vote for one word
@@ -32,6 +37,9 @@ _STEEPEST = 0.7  # heights, by which an end may slant
 _UNSURE = 0.4, 0.8  # scores that another look may take across the threshold
 _WITHIN, _SETTLED = 0.7, 0.6  # the share of a word that lies in another, and the score of that one
 _T = np.linspace(0, 1, RAIL_POINTS)
+
+_Seen = tuple[Words, Floats, NDArray[np.bool_]]
+"""Words, how far each is from its candidate in 1 - IoU, and whether it runs off its strip."""
 
 
 def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effort) -> Words:
@@ -84,30 +92,37 @@ def _long_words_joined(words: Words) -> Words:
     return joined(words, (aspects > _LONG) & (words.scores > _LIKELY), belong)
 
 
-def _look(
-    network: Network, photo: Mipmap, candidates: Words, both_ways: bool
-) -> tuple[Words, Floats, NDArray[np.bool_]]:
-    """Words, how far each is from its candidate in 1 - IoU, and whether it runs off its strip."""
-    found, moves, overruns = [], [np.empty(0)], [np.empty(0, bool)]
-    for part in chunks(len(candidates)):
-        chunk = candidates[part]
-        frames = frames_of(chunk.rails)
-        strips, aspects = cut(photo, frames)
-        columns = _ask(network, strips, aspects)
-        if both_ways:
-            columns = (columns + _half_turned(_ask(network, strips[:, ::-1, ::-1], aspects))) / 2
-        spans = extents(chunk.rails)
-        for strip, ends, shares in _elect(columns, spans):
-            rails, sides = _outlines(columns[strip], ends, shares, frames[strip], aspects[strip])
-            first = chunk.first_scores[strip]
-            score = (shares * columns[strip, :, Column.SCORE]).sum(axis=1)
-            score = first**_FIRST_STAGE_SAY * score ** (1 - _FIRST_STAGE_SAY)
-            links = _links(columns[strip], ends, np.ptp(sides, axis=1) / aspects[strip])
-            directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
-            found.append(Words(rails, score, first, links, directions))
-            moves.append(1 - _iou(ends, spans[strip]) * _iou(sides, np.array([MARGIN, 1 - MARGIN])))
-            overruns.append((np.abs(ends - 0.5) > 0.5 - 1 / COLUMNS).any(axis=1))
+def _look(network: Network, photo: Mipmap, candidates: Words, both_ways: bool) -> _Seen:
+    work = partial(_look_at_chunk, network, photo, both_ways)
+    parts = [candidates[part] for part in chunks(len(candidates), _CHUNK)]
+    if len(parts) > 1 and default_threads() != 1:
+        with ThreadPoolExecutor(2) as pool:  # one chunk's Python runs beside another's network
+            results = list(chain(*pool.map(work, parts)))
+    else:
+        results = list(chain(*map(work, parts)))
+    found, moves, overruns = zip((Words.join([]), np.empty(0), np.empty(0, bool)), *results)  # noqa: B905
     return Words.join(found), np.concatenate(moves), np.concatenate(overruns)
+
+
+def _look_at_chunk(network: Network, photo: Mipmap, both_ways: bool, chunk: Words) -> list[_Seen]:
+    results = []
+    frames = frames_of(chunk.rails)
+    strips, aspects = cut(photo, frames)
+    columns = _ask(network, strips, aspects)
+    if both_ways:
+        columns = (columns + _half_turned(_ask(network, strips[:, ::-1, ::-1], aspects))) / 2
+    spans = extents(chunk.rails)
+    for strip, ends, shares in _elect(columns, spans):
+        rails, sides = _outlines(columns[strip], ends, shares, frames[strip], aspects[strip])
+        first = chunk.first_scores[strip]
+        score = (shares * columns[strip, :, Column.SCORE]).sum(axis=1)
+        score = first**_FIRST_STAGE_SAY * score ** (1 - _FIRST_STAGE_SAY)
+        links = _links(columns[strip], ends, np.ptp(sides, axis=1) / aspects[strip])
+        directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
+        moves = 1 - _iou(ends, spans[strip]) * _iou(sides, np.array([MARGIN, 1 - MARGIN]))
+        overruns = (np.abs(ends - 0.5) > 0.5 - 1 / COLUMNS).any(axis=1)
+        results.append((Words(rails, score, first, links, directions), moves, overruns))
+    return results
 
 
 def _ask(network: Network, strips: np.ndarray, aspects: np.ndarray) -> Floats:

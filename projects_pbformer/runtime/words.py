@@ -70,20 +70,25 @@ class Overlaps:
     @classmethod
     def of(cls, rails: Points) -> Self:
         """Estimated from 40 points in each outline, which is several times as fast as clipping."""
-        shapes, areas = shapely.polygons(to_rings(rails)), np.multiply(*measure(rails))
-        small, large = shapely.STRtree(shapes).query(shapes)
+        areas = np.multiply(*measure(rails))
+        small, large = _touching_boxes(rails)
         ordered = (areas[small] < areas[large]) | ((areas[small] == areas[large]) & (small < large))
         small, large = small[ordered], large[ordered]
         covered = np.empty(len(small))
         for part in chunks(len(small)):
             x, y = np.moveaxis(to_photo(rails[small[part]], _U, _V), -1, 0)
-            around = shapes[large[part], None]
+            around = shapely.polygons(to_rings(rails[large[part]]))[:, None]
             shapely.prepare(around)
             covered[part] = shapely.contains_xy(around, x, y).mean(axis=1)
-            shapely.destroy_prepared(around)
         shared = covered * areas[small]
         ious = shared / (areas[small] + areas[large] - shared)
         return cls(np.stack([small, large], axis=1), covered, ious)
+
+
+def _touching_boxes(rails: Points) -> NDArray[np.intp]:
+    """(2, P) indices. A large page's outlines, all as polygons, would take much memory."""
+    boxes = shapely.box(*rails.min(axis=(1, 2)).T, *rails.max(axis=(1, 2)).T)
+    return shapely.STRtree(boxes).query(boxes)
 
 
 def chunks(count: int, size: int = 512) -> list[slice]:
