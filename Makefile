@@ -37,6 +37,7 @@ figures: setup
 	$(BIN)/python benchmarks/speed.py $(LABELS)/Test
 	$(BIN)/python benchmarks/speed.py --paper
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/interfaces.py $(DATA)/icdar2015/val
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/int8.py $(LABELS)/Train $(LABELS)/Val
 	$(BIN)/python benchmarks/deformable_attention.py

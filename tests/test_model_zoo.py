@@ -50,6 +50,16 @@ def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
             assert abs(scores[distances.argmin()] - true_scores[index]) < 0.02
 
 
+def test_the_readmes_resnet18_finds_the_samples_words_with_no_duplicates(detector, monkeypatch):
+    monkeypatch.chdir(SAMPLE.parents[2])
+    section, names = Path("README.md").read_text("utf-8").split("## The paper's model")[1], {}
+    exec(section.split("```python\n")[1].split("```")[0], names)
+    found, words = names["instances"].pred_polygons, detector(SAMPLE)
+    matches = [sum(iou(word.polygon, polygon) > 0.5 for polygon in found) for word in words]
+    assert max(matches) == 1
+    assert sum(matches) >= len(words) - 2
+
+
 def test_an_onnx_file_of_a_newer_format_is_refused(tmp_path):
     model = onnx.load(MOBILE / "model.onnx")
     (entry,) = (entry for entry in model.metadata_props if entry.key == "pbformer")
@@ -59,10 +69,14 @@ def test_an_onnx_file_of_a_newer_format_is_refused(tmp_path):
         TextDetector(tmp_path / "newer.onnx")
 
 
-def test_the_shipped_files_are_small_and_match_the_recipe():
-    assert all(file.stat().st_size < 15e6 for file in MOBILE.iterdir())
-    assert read_weights(MOBILE / "model.pth")["config"] == (MOBILE / "config.yaml").read_text()
-    shipped, recipe = model_zoo.get_config("mobile"), load_config("fast/mobile_stage5.yaml")
+@pytest.mark.parametrize(
+    ("name", "config", "limit"), [("mobile", "mobile_stage5", 15e6), ("resnet18", "resnet18", 30e6)]
+)
+def test_the_shipped_files_are_small_and_match_the_recipe(name, config, limit):
+    folder = model_files.ROOT / name
+    assert all(file.stat().st_size < limit for file in folder.iterdir())
+    assert read_weights(folder / "model.pth")["config"] == (folder / "config.yaml").read_text()
+    shipped, recipe = model_zoo.get_config(name), load_config(f"fast/{config}.yaml")
     recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
     assert (shipped.MODEL, shipped.INPUT) == (recipe.MODEL, recipe.INPUT)
 
