@@ -22,7 +22,7 @@ def settled(words: Words) -> Words:
     kept = winners(words, rivals)
     lost = (np.divide(*measure(words.rails)) > _LONG) & (words.scores > _LIKELY)
     lost[kept] = False
-    parts = []
+    parts: list[Words] = []
     for index in np.flatnonzero(lost):
         others = np.intersect1d(rivals[(rivals == index).any(axis=1)], kept)
         better = others[words.scores[others] >= words.scores[index]]
