@@ -40,7 +40,9 @@ class Letters:
         places = (runs + np.diff(runs, append=len(best)) / 2) / len(best)
         spaces = np.maximum.reduceat(spaces, runs)
         spaces[[label.isspace() for label in labels]] = 1
-        before = np.maximum.reduceat(np.append(spaces, 0), np.append(0, np.flatnonzero(inked) + 1))
+        before = np.maximum.reduceat(
+            np.pad(spaces, (0, 1)), np.append(0, np.flatnonzero(inked) + 1)
+        )
         probabilities = np.maximum.reduceat(sure, runs)[inked]
         return cls([x for x in labels if x.strip()], places[inked], probabilities, before[:-1])
 

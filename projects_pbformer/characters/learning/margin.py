@@ -56,7 +56,9 @@ def subgradient(model: CharacterModel, lines: Sequence[Line], latent: bool) -> G
             owners[near] = np.arange(len(trees))
     flat = scores.reshape(-1, last + 1)
     worst = flat.argmax(axis=0)
-    excess = 1 + flat[worst, np.arange(last + 1)] - np.append(true_scores, 0)[owners]
+    excess = (
+        1 + flat[worst, np.arange(last + 1)] - np.pad(true_scores.astype(float), (0, 1))[owners]
+    )
     hard = np.flatnonzero((excess > 0) & (sheet.pieces >= 0))
     wrong_trees, rows = np.divmod(worst[hard], LINE_ROWS)
     wrong = messages.backtrack(wrong_trees, np.stack([hard, rows], axis=1))
