@@ -55,10 +55,8 @@ def look_again(network: Network, photo: Mipmap, candidates: Words, effort: Effor
         unsure = (words.scores > _UNSURE[0]) & (words.scores < _UNSURE[1])
         unfinished |= (moves >= effort.doubt) | unsure | across
     unfinished &= words.scores > _FAINTEST
-    finished = words[~unfinished]
-    words = replace(words, rails=where(across, quarter_turned(words.rails), words.rails))[
-        unfinished
-    ]
+    turned = replace(words, rails=where(across, quarter_turned(words.rails), words.rails))
+    finished, words = words[~unfinished], turned[unfinished]
 
     for _ in range(effort.looks - 1):
         if not len(words := _open_questions(words, finished)):
