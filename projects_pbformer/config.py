@@ -57,7 +57,8 @@ def _add_model(model: CfgNode) -> None:
     head.QUERIES = "LearnedQueries"
     # For DenseProposals this is per 640 x 640 pixels, and only in training.
     head.NUM_QUERIES = 300
-    # DeformableDecoder. For DenseProposals, also IterativeDeformableDecoder or GridDecoder.
+    # DeformableDecoder. For proposals, also TwoStageDecoder, IterativeDeformableDecoder or
+    # GridDecoder.
     head.DECODER = "DeformableDecoder"
     head.DECODER_LAYERS = 2
     # Move the reference points after each DeformableDecoder layer: "Ref." in Table 3.
@@ -66,6 +67,10 @@ def _add_model(model: CfgNode) -> None:
     head.SAMPLING_POINTS = 4
     head.FEEDFORWARD = 1024
     head.DROPOUT = 0.1
+    # If positive, the encoder's own sizes. It runs on every cell, so a lighter one saves much time.
+    head.ENCODER_HEADS = 0
+    head.ENCODER_POINTS = 0
+    head.ENCODER_FEEDFORWARD = 0
 
     look = model.SECOND_LOOK = CfgNode()
     # StripTransformer scores, tightens and splits each candidate, seen again at full resolution.
@@ -102,6 +107,8 @@ def _add_model(model: CfgNode) -> None:
     # If positive, a crop with more texts counts as one with this many, or pages would drown photos.
     # Likewise, the hundred duplicates of a close-up's one word then count as one.
     loss.CROWD = 0
+    # If positive, the encoder also learns a mask of the text, which is used only in training.
+    loss.MASK_WEIGHT = 0.0
 
 
 def _add_data(cfg: CfgNode) -> None:

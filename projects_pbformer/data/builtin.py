@@ -24,6 +24,7 @@ _SIDE_BY_SIDE: dict[str, tuple[str, ...]] = dict.fromkeys(
     ("icdar2015", "docbank", "sroie"), ("train", "val")
 )
 _SIDE_BY_SIDE |= dict.fromkeys(("born_digital", "au_mstr"), ("val",))
+_SIDE_BY_SIDE |= {"mlt2017_latin": ("train",)}
 
 LAYOUTS: dict[str, Layouts] = {
     "total_text_train": _total_text("Train"),

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import zlib
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -116,9 +116,9 @@ def training_splits(cfg: CfgNode) -> tuple[list[Record], list[Record]]:
     if unknown := [name for name in names.LINES if name not in names.TRAIN]:
         raise UserError(f"DATASETS.LINES has {unknown[0]}, which isn't in DATASETS.TRAIN")
     train, val, test = (_load_all(n, names.LINES) for n in (names.TRAIN, names.VAL, names.TEST))
+    _, val, train = _without_copies({"TEST": test, "VAL": val, "TRAIN": train})
     if not train and cfg.INPUT.CROPS.SYNTHETIC < 1:
         raise UserError("DATASETS.TRAIN has no photos")
-    _check_apart({"TRAIN": train, "VAL": val, "TEST": test})
     return (train, val) if val or not train else hold_out(train, names.HOLD_OUT)
 
 
@@ -139,15 +139,24 @@ def _check(record: Record) -> None:
     read_photo(record["file_name"])
 
 
-def _check_apart(splits: dict[str, list[Record]]) -> None:
-    """Refuse a photo that is in two splits, under any name: its score would be a false one."""
+def _without_copies(splits: dict[str, list[Record]]) -> Iterator[list[Record]]:
+    """Each split, less the photos that an earlier one has under any name.
+
+    Their scores would be false ones. Total-Text's official training set has two of its test photos.
+    """
     seen: dict[bytes, tuple[str, str]] = {}
     for split, records in splits.items():
-        for name in (record["file_name"] for record in records):
+        kept, copies = [], []
+        for record in records:
+            name = record["file_name"]
             digest = hashlib.sha1(Path(name).read_bytes()).digest()
             other_split, other = seen.setdefault(digest, (split, name))
-            if other_split != split:
-                copy = "" if other == name else f", as {other},"
-                raise UserError(
-                    f"{name}: is in DATASETS.{split} and{copy} in DATASETS.{other_split}"
-                )
+            if other_split == split:
+                kept.append(record)
+            else:
+                copies.append(f"{name} is in DATASETS.{other_split} as {other}")
+        if copies and not kept:
+            raise UserError(f"DATASETS.{split} has no photos of its own: {copies[0]}")
+        if copies:
+            logger.warning("%d of DATASETS.%s's photos left out: %s", len(copies), split, copies[0])
+        yield kept

@@ -13,7 +13,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ..errors import UserError
 from .datasets import Record
-from .mapper import EvaluationMapper, TrainingMapper
+from .mapper import TrainingMapper, whole_photo
 from .strips import strip_inputs
 
 _STRIPS_PER_SCENE = 12
@@ -100,11 +100,10 @@ def build_train_loader(
     return _unwrap(DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=pin))
 
 
-def build_test_loader(cfg: CfgNode, records: list[Record]) -> DataLoader:
+def build_test_loader(records: list[Record]) -> DataLoader:
     """This process's share of the photos, one at a time. No photo is seen twice."""
     share = records[comm.get_rank() :: comm.get_world_size()]
-    mapper = EvaluationMapper(cfg)
-    return DataLoader(share, collate_fn=lambda batch: [mapper(r) for r in batch])  # type: ignore[arg-type]
+    return DataLoader(share, collate_fn=lambda batch: [whole_photo(r) for r in batch])  # type: ignore[arg-type]
 
 
 def _unwrap(loader: DataLoader) -> Generator[list[Record], None, None]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import shapely
 import torch
 from detectron2.config import CfgNode, configurable
 from detectron2.structures import Instances
@@ -14,7 +15,7 @@ from ..geometry import Points
 from ..geometry.sides import name_chains
 from ..images import Pixels, read_photo
 from ..runtime.mipmap import Mipmap
-from ..runtime.network_io import FINE_TEXT_STRIDE, fitting_scale, resize
+from ..runtime.network_io import FINE_TEXT_STRIDE, fitting_scale
 from .augmentation import random_colours, random_view
 from .datasets import Record
 from .scenes import Outlines, Scene, Scenes
@@ -24,6 +25,7 @@ _THINNEST = 3.0  # pixels; a text that a crop shows thinner than this is ignored
 _CLOSEST = 4.0  # crop pixels for each photo pixel, in a close-up whose text still fits
 _FAINTEST, _LEAST_SCALE = 1.8, 0.2  # of the focus of a distant crop, and of its photo
 _FINE, _ZOOMED = 10.0, 17.0  # the thickness under which a text is zoomed in on, and that after
+_RIM = 0.3  # of a text's thickness, around its core in the mask
 _THICKEST = 32  # pixels; the map of fine text says nothing of thicker ones
 
 
@@ -31,21 +33,16 @@ def _tensor(rgb: Pixels) -> torch.Tensor:
     return torch.from_numpy(np.require(rgb, requirements="W")).permute(2, 0, 1)
 
 
-class EvaluationMapper:
-    """Hands over a photo as ``DefaultPredictor`` does: whole if ``MIN_SIZE_TEST`` is 0."""
-
-    def __init__(self, cfg: CfgNode) -> None:
-        self.limits = cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST
-
-    def __call__(self, record: Record) -> Record:
-        photo = read_photo(record["file_name"])
-        height, width = photo.rgb.shape[:2]
-        return record | {
-            "image": _tensor(resize(photo.rgb, *self.limits) if self.limits[0] else photo.rgb),
-            "height": height,
-            "width": width,
-            "orientation": photo.orientation,
-        }
+def whole_photo(record: Record) -> Record:
+    """The input for evaluation. The model resizes the photo itself, as in ``pbformer detect``."""
+    photo = read_photo(record["file_name"])
+    height, width = photo.rgb.shape[:2]
+    return record | {
+        "image": _tensor(photo.rgb),
+        "height": height,
+        "width": width,
+        "orientation": photo.orientation,
+    }
 
 
 class TrainingMapper:
@@ -53,13 +50,21 @@ class TrainingMapper:
 
     @configurable
     def __init__(
-        self, *, scenes: Scenes, crops: CfgNode, limits: tuple[int, int], zooms: bool, points: int
+        self,
+        *,
+        scenes: Scenes,
+        crops: CfgNode,
+        limits: tuple[int, int],
+        zooms: bool,
+        masks: bool,
+        points: int,
     ) -> None:
         self.scenes = scenes
         self.crops = crops
         self.sizes = crops.SIZES
         self.limits = limits
         self.zooms = zooms
+        self.masks = masks
         self.points = points
 
     @classmethod
@@ -69,6 +74,7 @@ class TrainingMapper:
             "crops": cfg.INPUT.CROPS,
             "limits": (cfg.INPUT.MIN_SIZE_TEST, cfg.INPUT.MAX_SIZE_TEST),
             "zooms": cfg.MODEL.PBFORMER.ZOOM,
+            "masks": bool(cfg.MODEL.PB_LOSS.MASK_WEIGHT),
             "points": cfg.MODEL.SHAPE.POINTS,
         }
 
@@ -91,6 +97,8 @@ class TrainingMapper:
             "instances": Instances((size, size), gt_sides=sides),
             "ignored": torch.from_numpy(ignored).bool(),
         }
+        if self.masks:
+            inputs["mask"] = _text_mask(texts[~unclear], ignored)
         return inputs | {"thickness": _thickness_map(crop, size)} if self.zooms else inputs
 
     def augment(self, record: Record, size: int, rng: Generator) -> Scene:
@@ -125,6 +133,17 @@ class TrainingMapper:
         if self.zooms and zoom * usual * thickness < 0.7 * _FINE:
             return focus, zoom * min(_ZOOMED / thickness, _CLOSEST)
         return focus, zoom * usual
+
+
+def _text_mask(texts: Outlines, ignored: np.ndarray) -> torch.Tensor:
+    """Each pixel's class: 0 for background, 1 in a text's rim, 2 in its core, and -1 if unknown."""
+    mask = -ignored.astype(np.int8)
+    cores = shapely.buffer(shapely.polygons(texts.rings), -_RIM * texts.thicknesses)
+    for ring in texts.rings:
+        _paint(mask, ring, 1, rim=0)
+    for core in shapely.get_parts(cores[~shapely.is_empty(cores)]):
+        _paint(mask, shapely.get_coordinates(core.exterior), 2, rim=0)
+    return torch.from_numpy(mask)
 
 
 def _thickness_map(crop: Scene, size: int) -> torch.Tensor:

@@ -2,13 +2,18 @@
 
 import gc
 import os
+import re
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 from detectron2.utils import comm
 from torch import Tensor, distributed, nn
+from torch.multiprocessing import ProcessRaisedException
 from torch.nn.parallel import DistributedDataParallel
+
+from ..errors import Interrupted, UserError
 
 
 def under_torchrun() -> bool:
@@ -30,6 +35,21 @@ def torchrun_group(on_gpus: bool) -> Iterator[None]:
         # is exiting aborts the process.
         comm._get_global_gloo_group.cache_clear()
         gc.collect()
+
+
+@contextmanager
+def errors_of_children() -> Iterator[None]:
+    """Raise a spawned process's one-line error as itself. torch passes on only its traceback."""
+    try:
+        yield
+    except ProcessRaisedException as error:
+        last_line = str(error).rstrip().rpartition("\n")[2]
+        match = re.fullmatch(rf"{UserError.__module__}\.(UserError|Interrupted): (.*)", last_line)
+        if not match:
+            raise
+        if match[1] == "Interrupted":
+            raise Interrupted(signal.SIGTERM, match[2]) from None
+        raise UserError(match[2]) from None
 
 
 def parallel(model: nn.Module) -> nn.Module:

@@ -97,7 +97,7 @@ def evaluate(
     protocol = cfg.TEST.PROTOCOL
     threshold = None if protocol == "mmocr" else cfg.MODEL.PBFORMER.SCORE_THRESHOLD
     evaluator = TextEvaluator(protocol, threshold, detections_file)
-    _run(cfg, model, records, evaluator)
+    _run(model, records, evaluator)
     return evaluator.score
 
 
@@ -108,7 +108,7 @@ def choose_threshold(cfg: CfgNode, model: PBFormer, records: list[Record]) -> Sc
     Photos without text favour no threshold, and leave the config's.
     """
     evaluator = TextEvaluator()
-    _run(cfg, model, records, evaluator)
+    _run(model, records, evaluator)
     sources = defaultdict(list)
     for source, pair in zip(evaluator.sources, evaluator.pairs, strict=True):
         sources[source].append(pair)
@@ -128,9 +128,9 @@ def _mean(results: Sequence[Score]) -> Score:
     return replace(results[0], **totals | shares)
 
 
-def _run(cfg: CfgNode, model: PBFormer, records: list[Record], evaluator: TextEvaluator) -> None:
+def _run(model: PBFormer, records: list[Record], evaluator: TextEvaluator) -> None:
     usual, model.threshold = model.threshold, evaluator.threshold or THRESHOLDS[0]
-    loader = build_test_loader(cfg, records)
+    loader = build_test_loader(records)
     try:
         if len(loader):
             inference_on_dataset(model, loader, evaluator)

@@ -13,7 +13,7 @@ from detectron2.utils.events import TensorboardXWriter
 
 from ..data import load_dataset, to_labels
 from ..data.datasets import Record
-from ..data.mapper import EvaluationMapper
+from ..data.mapper import whole_photo
 from ..errors import UserError
 from ..geometry import thickness
 from ..modeling import PBFormer
@@ -158,21 +158,24 @@ class _Monitor(HookBase):
         self.status = "training"
 
     def after_step(self) -> None:
-        stage = int(self.trainer.progress * _VALIDATIONS)
-        if self.stage < stage < _VALIDATIONS and (result := self.trainer.validate()):
+        trainer, stage = self.trainer, int(self.trainer.progress * _VALIDATIONS)
+        if self.stage < stage < _VALIDATIONS:
+            # At the starting model's threshold, since that is the figure which the verdict takes.
+            result = evaluate(trainer.cfg, trainer.average.model, trainer.val_records)
+            trainer.storage.put_scalar("val/iou/f_measure", result.f_measure, smoothing_hint=False)
             self.stage, self.status = stage, f"held-out F {result.f_measure:.3f}"
             self.draw()
-        self.on_progress(self.trainer.progress, self.status)
+        self.on_progress(trainer.progress, self.status)
 
     def after_train(self) -> None:
         self.draw()
 
     @torch.no_grad()
     def draw(self) -> None:
-        model, mapper = self.trainer.average.model, EvaluationMapper(self.trainer.cfg)
+        model = self.trainer.average.model
         model.threshold = self.trainer.threshold
         for index, record in enumerate(self.trainer.val_records[:4]):
-            image = mapper(record)["image"]
+            image = whole_photo(record)["image"]
             found = model([{"image": image}])[0]["instances"].pred_polygons
             picture = draw_outlines(image.permute(1, 2, 0).numpy(), found)
             self.trainer.storage.put_image(f"held_out/{index}", picture.transpose(2, 0, 1))

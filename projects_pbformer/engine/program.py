@@ -24,7 +24,7 @@ from ..errors import UserError
 from ..files import replacing
 from .checkpoints import optional_parts, read_weights
 from .configs import dump_config, load_config, with_options
-from .distributed import torchrun_group, under_torchrun
+from .distributed import errors_of_children, torchrun_group, under_torchrun
 from .evaluator import evaluate
 from .models import load_model, stored_config
 from .trainer import Trainer
@@ -54,7 +54,8 @@ def main(arguments: list[str]) -> None:
         raise UserError(f"--num-gpus {args.num_gpus}: torch finds {found}; on CPUs, use torchrun")
     else:
         where = args.num_machines, args.machine_rank, args.dist_url
-        launch(run, args.num_gpus, *where, args=(cfg, args))
+        with errors_of_children():
+            launch(run, args.num_gpus, *where, args=(cfg, args))
 
 
 def run(cfg: CfgNode, args: Namespace) -> None:

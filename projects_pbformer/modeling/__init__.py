@@ -18,6 +18,7 @@ from . import (
     iterative_decoder,
     queries,
     second_look,
+    two_stage_decoder,
 )
 from .fusions import Fusion
 from .head import PBTransformerHead
@@ -53,4 +54,5 @@ __all__ = [
     "iterative_decoder",
     "queries",
     "second_look",
+    "two_stage_decoder",
 ]

@@ -48,9 +48,8 @@ class DeformableAttention(nn.Module):
         heads, levels, points = self.layout
         offsets = self.offsets(queries).unflatten(-1, (heads, levels, points, 2)).float()
         # Broadcasting over a short last axis isn't vectorised, so the small operands are filled.
-        steps = steps.expand(*steps.shape[:-3], levels, points, 2).contiguous()
         references = references.repeat(1, 1, 1, levels * points).unflatten(-1, (levels, points, 2))
-        locations = references + offsets * steps  # (B, Q, H, L, S, 2)
+        locations = references + self.scale(offsets, steps)  # (B, Q, H, L, S, 2)
         weights = self.weights(queries).unflatten(-1, (heads, -1)).float().softmax(-1)
         values = self.value(tokens).unflatten(-1, (heads, -1)).float()  # (B, N, H, C / H)
 
@@ -60,3 +59,7 @@ class DeformableAttention(nn.Module):
         with full_precision(values):
             seen = sample(values, pyramid.sizes(), locations, weights.view(locations.shape[:-1]))
         return self.output(seen)
+
+    def scale(self, offsets: Tensor, steps: Tensor) -> Tensor:
+        """(B, Q, H, L, S, 2) offsets, from units of ``steps`` to 0..1."""
+        return offsets * steps.expand(*steps.shape[:-3], *offsets.shape[-3:]).contiguous()

@@ -66,7 +66,12 @@ class DeformableEncoder(nn.Module):
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
         head = cfg.MODEL.PB_HEAD
         span = head.CANVAS if head.ENCODE_POSITIONS else None
-        return {"layers": head.ENCODER_LAYERS, "span": span, **transformer_settings(cfg)}
+        own = {
+            "heads": head.ENCODER_HEADS or head.HEADS,
+            "points": head.ENCODER_POINTS or head.SAMPLING_POINTS,
+            "hidden": head.ENCODER_FEEDFORWARD or head.FEEDFORWARD,
+        }
+        return transformer_settings(cfg) | own | {"layers": head.ENCODER_LAYERS, "span": span}
 
     def forward(self, pyramid: Pyramid) -> Pyramid:
         tokens, centres = pyramid.tokens(), pyramid.unit_centres()[None]

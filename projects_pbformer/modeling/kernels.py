@@ -8,8 +8,10 @@ from .layers import full_precision
 
 
 def has_bf16(device: str) -> bool:
-    """Whether the device computes in bf16. A CPU that only emulates it is far slower for it."""
-    return device.startswith("cuda") or torch.cpu._is_avx512_bf16_supported()
+    """Whether the device computes in bf16. One that only emulates it is far slower for it."""
+    if device.startswith("cuda"):
+        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 class Depthwise(nn.Conv2d):

@@ -75,7 +75,8 @@ class SetCriterion(nn.Module):
 
     @classmethod
     def from_config(cls, cfg: CfgNode, shape: Shape) -> dict[str, Any]:
-        return {"shape": shape} | {key.lower(): value for key, value in cfg.MODEL.PB_LOSS.items()}
+        own = {key: value for key, value in cfg.MODEL.PB_LOSS.items() if key != "MASK_WEIGHT"}
+        return {"shape": shape} | {key.lower(): value for key, value in own.items()}
 
     def focal_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
         return self.focal_weight * focal_loss(logits, labels, *self.focal)

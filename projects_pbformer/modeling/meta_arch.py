@@ -14,7 +14,7 @@ from torch.nn import functional as F
 
 from ..errors import UserError
 from ..runtime.effort import effort_named
-from ..runtime.network_io import Settings, canvas_size, to_texts
+from ..runtime.network_io import Settings, canvas_size
 from ..runtime.pipeline import Pipeline
 from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
@@ -24,6 +24,7 @@ from .networks import TorchNetwork
 from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
 from .second_look import StripTransformer
 from .structures import Pyramid
+from .text_mask import TextMask
 
 Inputs = list[dict[str, Any]]
 
@@ -33,7 +34,7 @@ class PBFormer(nn.Module):
     """Figure 2: a backbone and a PB transformer head.
 
     Args:
-        fine_text, second_look: Parts that the paper doesn't have, and a config may leave out.
+        fine_text, text_mask, second_look: Parts that the paper doesn't have. They are optional.
         settings: How images reach the network, and which answers are results.
         bf16: Whether the networks train under autocast. Geometry and the loss stay in fp32.
         compiled: Whether the network runs through ``torch.compile``.
@@ -49,6 +50,7 @@ class PBFormer(nn.Module):
         backbone: Backbone,
         head: PBTransformerHead,
         fine_text: FineTextMap | None = None,
+        text_mask: TextMask | None = None,
         second_look: StripTransformer | None = None,
         pixel_mean: list[float],
         pixel_std: list[float],
@@ -61,6 +63,7 @@ class PBFormer(nn.Module):
         self.backbone = backbone
         self.head = head
         self.fine_text = fine_text
+        self.text_mask = text_mask
         self.second_look = second_look
         self.settings = replace(settings, band_order=head.shape.band_order)
         self.threshold = settings.threshold
@@ -77,10 +80,12 @@ class PBFormer(nn.Module):
         own, look = cfg.MODEL.PBFORMER, cfg.MODEL.SECOND_LOOK.NAME
         if own.ZOOM and cfg.MODEL.FUSION.ENLARGE != 100:
             raise UserError("MODEL.PBFORMER.ZOOM needs cells of 8 pixels: MODEL.FUSION.ENLARGE 100")
+        width, mask_weight = cfg.MODEL.FUSION.WIDTH, cfg.MODEL.PB_LOSS.MASK_WEIGHT
         return {
             "backbone": build_backbone(cfg),
             "head": build(HEAD_REGISTRY, cfg.MODEL.PB_HEAD.NAME, cfg),
-            "fine_text": FineTextMap(cfg.MODEL.FUSION.WIDTH) if own.ZOOM else None,
+            "fine_text": FineTextMap(width) if own.ZOOM else None,
+            "text_mask": TextMask(width, mask_weight) if mask_weight else None,
             "second_look": build(SECOND_LOOK_REGISTRY, look, cfg) if look else None,
             "pixel_mean": cfg.MODEL.PIXEL_MEAN,
             "pixel_std": cfg.MODEL.PIXEL_STD,
@@ -109,14 +114,11 @@ class PBFormer(nn.Module):
         Args:
             inputs: For each image, ``image`` (3, H, W) in 0..255. In training also ``instances``
                 with ``gt_sides`` (T, 2, 4, K, 2), and an ``ignored`` mask (H, W). Otherwise the
-                ``height`` and ``width`` of the photo, in whose pixels the results are. The
-                image is the whole photo if ``INPUT.MIN_SIZE_TEST`` is 0, and otherwise resized.
+                ``height`` and ``width`` of the photo, in whose pixels the results are. An image
+                that the caller has resized is seen at that size alone.
                 The second look trains on entries of their own, from ``data.strips``.
         """
         if not self.training:
-            settings = self.settings
-            if settings.short_side and not (settings.zooms or settings.looks_again):
-                return self.postprocess(self.run_network(self.preprocess(inputs)), inputs)
             return [self._through_pipeline(x) for x in inputs]
         crops, strips = ([x for x in inputs if key in x] for key in ("image", "strips"))
         return (self._first_losses(crops) if crops else {}) | (
@@ -132,9 +134,9 @@ class PBFormer(nn.Module):
 
     def _through_pipeline(self, inputs: dict[str, Any]) -> dict[str, Instances]:
         rgb = inputs["image"].to("cpu", torch.uint8).permute(1, 2, 0).contiguous().numpy()
-        resized = max(rgb.shape[:2]) if self.settings.short_side else None
-        page = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
         photo = inputs.get("height", rgb.shape[0]), inputs.get("width", rgb.shape[1])
+        resized = max(rgb.shape[:2]) if photo != rgb.shape[:2] else None
+        page = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
         stretch = photo[1] / rgb.shape[1], photo[0] / rgb.shape[0]
         texts = [replace(text, polygon=text.polygon * stretch) for text in page]
         return {"instances": to_instances(texts, photo, self.settings.band_order).to(self.device)}
@@ -159,6 +161,11 @@ class PBFormer(nn.Module):
             with self.autocast():
                 maps = self.fine_text(output.pyramid.maps[0])
             losses |= self.fine_text.losses(maps, thickness)
+        if self.text_mask:
+            masks = self._stack([x["mask"].to(self.device, non_blocking=True) for x in inputs])
+            with self.autocast():
+                logits = self.text_mask(output.pyramid.maps[0])
+            losses |= self.text_mask.losses(logits, masks)
         return losses
 
     def autocast(self) -> torch.autocast:
@@ -189,16 +196,6 @@ class PBFormer(nn.Module):
         if self.fine_text:
             answers.append(self.fine_text.answers(self.fine_text(output.pyramid.maps[0])))
         return answers
-
-    def postprocess(self, output: HeadOutput, inputs: Inputs) -> list[dict[str, Instances]]:
-        all_scores, all_sides = (values.detach().cpu().numpy() for values in self.answers(output))
-        order, results = self.head.shape.band_order, []
-        for x, scores, sides in zip(inputs, all_scores, all_sides, strict=True):
-            _, height, width = x["image"].shape
-            photo = x.get("width", width), x.get("height", height)
-            texts = to_texts(scores, sides, self.threshold, (width, height), photo, order)
-            results.append({"instances": to_instances(texts, photo[::-1], order).to(self.device)})
-        return results
 
     def _stack(self, images: list[Tensor]) -> Tensor:
         heights, widths = zip(*(image.shape[-2:] for image in images), strict=True)

@@ -88,8 +88,7 @@ class TwoStageQueries(QuerySource):
         proposals = Predictions(self.score(tokens)[..., 0], params)
 
         best = proposals.logits.topk(torch.sym_min(self.count, tokens.shape[1])).indices
-        chosen = proposals.take(best)
-        guess = Predictions(chosen.logits.detach(), chosen.params.detach())
+        guess = proposals.take(best).detach()
         points = self.shape.sample(guess.params).flatten(2, 3) / span
         box = torch.stack([points.amin(2), points.amax(2)], dim=2)  # (B, Q, 2, 2)
         position, content = self.embed(sine_encoding(box, tokens.shape[-1]).flatten(2)).chunk(2, -1)

@@ -51,14 +51,19 @@ class RefiningLayer(nn.Module):
             sides = self.shape.sample(guess.params)
             points, middles = self.grid @ sides.flatten(2, 3), self.shape.middle(sides)
             rivals = find_rivals(sides, middles, guess.logits, alive)
-        layout = (points - middles[:, :, None]).flatten(2)
-        size = layout.abs().mean(dim=-1, keepdim=True) + 1
-        parts = [layout / size / 2, size.log() - 3, guess.logits[..., None].sigmoid()]  # all near 1
-        return Outlook(sides, points, torch.cat(parts, dim=-1), rivals)
+        return Outlook(sides, points, describe(points, middles, guess.logits), rivals)
 
-    def correct(self, guess: Predictions, content: Tensor) -> Predictions:
-        params = self.shape.correct(guess.params, 0.1 * self.deltas(content))
-        return Predictions(guess.logits + self.score(content)[..., 0], params)
+
+def describe(points: Tensor, middles: Tensor, logits: Tensor) -> Tensor:
+    """(B, Q, 2G + 2) numbers near 1: the form of (B, Q, G, 2) points, their size and score."""
+    layout = (points - middles[:, :, None]).flatten(2)
+    size = layout.abs().mean(dim=-1, keepdim=True) + 1
+    return torch.cat([layout / size / 2, size.log() - 3, logits[..., None].sigmoid()], dim=-1)
+
+
+def correct(shape: Shape, guess: Predictions, score: Tensor, deltas: Tensor) -> Predictions:
+    """The guess, plus a layer's (B, Q, 1) change of logit and (B, Q, P) change of shape."""
+    return Predictions(guess.logits + score[..., 0], shape.correct(guess.params, 0.1 * deltas))
 
 
 def refine(
@@ -67,8 +72,8 @@ def refine(
     """Each layer's predictions. No gradient passes from one guess to the one before."""
     alive, outputs = guess.logits > FAINTEST_LOGIT, []
     for layer in cast(Iterable[RefiningLayer], layers):
-        guess = Predictions(guess.logits.detach(), guess.params.detach())
+        guess = guess.detach()
         content = layer.attend(content, layer.look(guess, alive), values, pyramid)
-        guess = layer.correct(guess, content)
+        guess = correct(layer.shape, guess, layer.score(content), layer.deltas(content))
         outputs.append(guess)
     return outputs

@@ -72,6 +72,9 @@ class Predictions:
     def take(self, indices: Tensor) -> "Predictions":
         return Predictions(take(self.logits, indices), take(self.params, indices))
 
+    def detach(self) -> "Predictions":
+        return Predictions(self.logits.detach(), self.params.detach())
+
 
 @dataclass
 class Queries:

@@ -101,7 +101,7 @@ def test_photos_are_held_out_by_name_and_never_from_the_test_set(tmp_path):
 
     assert held_out(tmp_path / "a") == held_out(tmp_path / "b")
     both, other = (str(tmp_path / "a"),), (str(tmp_path / "b"),)
-    with pytest.raises(UserError, match=r"in DATASETS\.TEST and in DATASETS\.VAL"):
+    with pytest.raises(UserError, match=r"DATASETS\.VAL has no photos of its own"):
         training_splits(tiny_config(DATASETS__TRAIN=other, DATASETS__VAL=both, DATASETS__TEST=both))
 
 

@@ -45,12 +45,14 @@ def test_text_too_thin_to_outline_still_teaches_where_to_zoom(tiny_dataset):
 
 
 @pytest.mark.parametrize("other", ["DATASETS__VAL", "DATASETS__TEST"])
-def test_a_copy_of_a_training_photo_is_refused_for_scoring(tmp_path, other):
+def test_a_training_copy_of_a_scored_photo_is_left_out(tmp_path, caplog, other):
     train = write_dataset(tmp_path / "train")
     copies = write_dataset(tmp_path / "copies", 1)
     (copies / "photo0.png").write_bytes((train / "photo2.png").read_bytes())
-    with pytest.raises(UserError, match=r"photo0\.png: .* as .*photo2\.png, in DATASETS\.TRAIN"):
-        training_splits(tiny_config(DATASETS__TRAIN=(str(train),), **{other: (str(copies),)}))
+    cfg = tiny_config(DATASETS__TRAIN=(str(train),), **{other: (str(copies),)})
+    kept = [record["file_name"] for split in training_splits(cfg) for record in split]
+    assert [str(train / f"photo{n}.png") in kept for n in range(4)] == [True, True, False, True]
+    assert f"1 of DATASETS.TRAIN's photos left out: {train / 'photo2.png'} is in" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from detectron2.modeling import build_model
 
 from projects_pbformer.data import load_dataset
 from projects_pbformer.data.datasets import hold_out
+from projects_pbformer.engine import finetuning, trainer
 from projects_pbformer.engine.evaluator import choose_threshold
 from projects_pbformer.engine.finetuning import _training_config
 from projects_pbformer.engine.verdict import Kept, judge
@@ -46,3 +47,16 @@ def test_the_rate_suits_the_models_optimiser(tiny_dataset, tmp_path, name, rate)
     dataset = (str(tiny_dataset),)
     cfg = _training_config(tiny_config(name), dataset, load_dataset(dataset), 1, tmp_path)
     assert rate == cfg.SOLVER.BASE_LR
+
+
+def test_progress_shows_the_f_that_the_verdict_goes_by(tiny_dataset, tmp_path, monkeypatch):
+    def scored(f):
+        return lambda *_: Score(f, f, f, 1, 1, 1, "iou", 0.5)
+
+    monkeypatch.setattr(finetuning, "evaluate", scored(0.657))
+    monkeypatch.setattr(trainer, "choose_threshold", scored(0.837))
+    run = trainer.Trainer(tiny_config(DATASETS__TRAIN=(str(tiny_dataset),), OUTPUT_DIR=tmp_path))
+    shown = set()
+    run.register_hooks([finetuning._Monitor(lambda _, status: shown.add(status))])
+    run.train()
+    assert shown == {"training", "held-out F 0.657"}

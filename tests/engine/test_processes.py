@@ -9,7 +9,9 @@ from pathlib import Path
 
 import torch
 
+from projects_pbformer import UserError
 from projects_pbformer.data import load_dataset
+from projects_pbformer.engine import program
 from projects_pbformer.engine.checkpoints import read_weights
 from projects_pbformer.engine.evaluator import evaluate, figures
 from projects_pbformer.engine.models import load_model, stored_config
@@ -120,3 +122,16 @@ def test_reported_two_processes_agree_though_one_has_no_text(pbformer, tiny_data
     alone = evaluate(cfg, load_model(cfg), load_dataset(str(tmp_path / "words")))
     assert alone.matched > 0
     assert first["score"] == second["score"] == figures(alone)
+
+
+def _refuse(rank):
+    raise UserError("labels.json: not a label file")
+
+
+def test_a_mistake_in_a_launched_process_is_one_line(pbformer, monkeypatch):
+    def launch(*_, **__):  # as Detectron2's, which insists on CUDA
+        torch.multiprocessing.start_processes(_refuse, nprocs=2, start_method="fork")
+
+    monkeypatch.setattr(program, "launch", launch)
+    outcome = pbformer("train", "--config-file", "fast/mobile.yaml")
+    assert (outcome.status, outcome.err) == (1, "error: labels.json: not a label file\n")

@@ -4,15 +4,22 @@ import signal
 import pytest
 import torch
 from detectron2.engine.hooks import CallbackHook
+from detectron2.modeling import build_model
+from PIL import Image
 
-from projects_pbformer import TextDetector, UserError
+from projects_pbformer import TextDetector, UserError, model_files
+from projects_pbformer.data import load_dataset
 from projects_pbformer.engine import trainer as trainer_module
-from projects_pbformer.engine.checkpoints import read_weights
+from projects_pbformer.engine.checkpoints import fitted_to, read_weights, save_weights
+from projects_pbformer.engine.configs import load_config
+from projects_pbformer.engine.evaluator import evaluate
 from projects_pbformer.engine.solver import orthogonalise
 from projects_pbformer.engine.trainer import Trainer
 from projects_pbformer.errors import Interrupted
-from projects_pbformer.scoring import Score
-from tests.models import FULL, arches, tiny_config, tiny_options, write_dataset
+from projects_pbformer.labels import Label
+from projects_pbformer.scoring import Score, score
+from tests.models import FULL, arches, tiny_config, tiny_options, write_dataset, write_photo
+from tests.posters import poster
 
 
 @pytest.fixture
@@ -192,3 +199,17 @@ def test_orthogonalising_evens_out_the_singular_values(shape):
     torch.manual_seed(0)
     values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.arange(1, shape[1] + 1)))
     assert 0.6 < values.min() < values.max() < 1.25
+
+
+def test_validation_sees_a_page_as_detect_does_with_a_model_that_does_not_zoom(tmp_path):
+    folder = model_files.ROOT / "mobile"
+    cfg = load_config("fast/mobile.yaml", ["INPUT.PAGE_SIZE_TEST", 2048, "MODEL.DEVICE", "cpu"])
+    model = build_model(cfg).eval()
+    model.load_state_dict(fitted_to(model, read_weights(folder / "model.pth")["model"]))
+    save_weights(tmp_path / "weights.pth", model.state_dict(), cfg)
+    rgb, labels = poster()
+    write_photo(tmp_path / "page", "x", Image.fromarray(rgb), [label.polygon for label in labels])
+
+    validated = evaluate(cfg, model, load_dataset(str(tmp_path / "page")))
+    found = [Label(text.polygon) for text in TextDetector(tmp_path / "weights.pth").detect_rgb(rgb)]
+    assert validated.matched == score([(labels, found)]).matched > 80

@@ -1,9 +1,16 @@
 from copy import deepcopy
 
+import pytest
 import torch
 from torch import nn
 
-from projects_pbformer.modeling.kernels import Depthwise, Pointwise, StemPool, use_quick_kernels
+from projects_pbformer.modeling.kernels import (
+    Depthwise,
+    Pointwise,
+    StemPool,
+    has_bf16,
+    use_quick_kernels,
+)
 
 
 @torch.no_grad()
@@ -20,3 +27,21 @@ def test_quick_layers_give_what_the_plain_ones_do():
     images = torch.randn(2, 4, 32, 64).contiguous(memory_format=torch.channels_last)
     torch.testing.assert_close(quick(images), plain(images))
     assert quick[0](images).is_contiguous(memory_format=torch.channels_last)
+
+
+def test_a_depthwise_layer_learns_in_fp32_under_bf16():
+    use_quick_kernels(layer := nn.Conv2d(4, 4, 5, groups=4))
+    level = torch.randn(2, 4, 9, 9).bfloat16().requires_grad_()
+    with torch.autocast("cpu", torch.bfloat16):
+        result = layer(level)
+    assert result.equal(nn.Conv2d.forward(layer, level.float()).bfloat16())
+
+
+@pytest.mark.parametrize("native", [False, True])
+def test_a_gpu_trains_in_bf16_only_if_it_has_it(monkeypatch, native):
+    def supported(including_emulation=True):
+        return native or including_emulation
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", supported)
+    assert has_bf16("cuda:0") is native

@@ -33,6 +33,7 @@ def example(seed, points=24, texts=2):
         "image": torch.tensor(np.asarray(image)).permute(2, 0, 1),
         "instances": Instances((SIZE, SIZE), gt_sides=torch.tensor(sides, dtype=torch.float32)),
         "ignored": torch.zeros(SIZE, SIZE, dtype=torch.bool),
+        "mask": torch.zeros(SIZE, SIZE, dtype=torch.int8),
         "thickness": torch.zeros(SIZE // 8, SIZE // 8),
         "labels": [Label(polygon) for polygon in polygons[:texts]],
     }
