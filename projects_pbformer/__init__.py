@@ -3,6 +3,7 @@
 Each public name loads on first use, so that only ``add_pbformer_config`` brings in torch.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
     from .detector import TextDetector
     from .errors import UserError
     from .runtime.results import Line, Page, Text
+
+# ONNX Runtime reads this as it loads. Without it, it stores a device id and sends events home.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Line", "Page", "Text", "TextDetector", "UserError", "add_pbformer_config"]
 

@@ -318,3 +318,52 @@ def test_memory_is_flat_over_many_pages(tmp_path, name):
     path = write_pages(tmp_path / name, [Image.fromarray(noise)] * 100)
     prepare = f"pages = images.read_pages({str(path)!r}); next(pages); next(pages)"
     assert peak_growth(prepare, "assert sum(1 for _ in pages) == 98") < path.stat().st_size / 3
+
+
+def test_every_page_of_a_tiff_that_pillow_has_opened_is_read_and_it_is_left_as_it_was(tmp_path):
+    pages = [Image.new("L", (8, 6), grey) for grey in (10, 20, 30)]
+    with Image.open(write_pages(tmp_path / "a.tif", pages)) as image:
+        image.seek(1)
+        read = [(photo.page, photo.rgb[0, 0, 0]) for photo in images.read_pages(image)]
+        assert read == [(1, 10), (2, 20), (3, 30)]
+        assert (image.tell(), as_rgb(image)[0, 0, 0]) == (1, 20)
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_pngs_exif_counts_when_it_follows_the_pixels(as_text):
+    exif, file = tagged(6).tobytes(), io.BytesIO()
+    Image.fromarray(blocks()).save(file, "PNG")
+    text = f"tEXtRaw profile type exif\0\nexif\n{len(exif)}\n{exif.hex()}".encode()
+    body = text if as_text else b"eXIf" + exif.removeprefix(b"Exif\0\0")
+    chunk = (len(body) - 4).to_bytes(4) + body + zlib.crc32(body).to_bytes(4)
+    data = file.getvalue()[:-12] + chunk + file.getvalue()[-12:]
+    assert photo_header(data) == (32, 48, 6)
+    for rgb in (as_rgb(data), as_rgb(Image.open(io.BytesIO(data)))):
+        assert_looks_like(rgb, np.rot90(blocks(), -1))
+
+
+def grey_tiff(samples, bits, white_is_zero=False):
+    """One row of two pixels."""
+    tags = {256: 2, 257: 1, 258: bits, 259: 1, 262: 1 - white_is_zero, 273: 98, 279: len(samples)}
+    entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4) + samples
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        grey_tiff(bytes.fromhex("200fff"), 12),
+        grey_tiff(struct.pack("<2H", 0x200, 0xFFF), 16),
+        grey_tiff(struct.pack("<2H", 0xDFFF, 0), 16, white_is_zero=True),
+        np.array([[0x80, 0x3FF]], np.uint16),
+    ],
+    ids=["12 bits", "12 of 16 bits", "white is zero", "10 of 16 bits"],
+)
+def test_deep_grey_keeps_its_tones(image):
+    assert as_rgb(image)[0, :, 0].tolist() == [0x20, 0xFF]
+
+
+def test_a_heic_without_its_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(UserError, match=r"blocks\.heic: HEIC needs the 'heic' extra: pip install"):
+        read_photo(HEIC)

@@ -1,5 +1,6 @@
 """The ``pbformer`` command. Each subcommand is a module here, loaded only when it is asked for."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -39,10 +40,16 @@ def main(arguments: list[str] | None = None) -> None:
     """Run the command line, and turn a user's mistake into one line and exit status 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
     asked = tuple(name for name in SUBCOMMANDS if name in arguments[:1])
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may not fit the locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app(asked or SUBCOMMANDS)(arguments, prog_name="pbformer")
     except (UserError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)
+    except UnicodeEncodeError as error:  # a name from a label file, on its way to the disk
+        cause = f"can't be written in {error.encoding}; set PYTHONUTF8=1, or use a UTF-8 locale"
+        print(f"error: {error.object!a}: {cause}", file=sys.stderr)
         sys.exit(1)
     except Interrupted as stop:
         print(stop, file=sys.stderr)

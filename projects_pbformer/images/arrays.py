@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from ..errors import UserError
-from .colour import fill_rgb, row_ranges, strips_of
+from .colour import fill_rgb, row_ranges, spare_bits, strips_of
 from .orientation import orientation_of, viewed_pixels
 from .photo import Photo, Pixels, check_size
 
@@ -49,9 +49,10 @@ def _checked(array: np.ndarray) -> np.ndarray:
 def _converted(pixels: np.ndarray, red_green_blue: tuple[int, int, int]) -> Pixels:
     height, width, depth = pixels.shape
     channels = {1: (0, 0, 0), 3: red_green_blue, 4: (*red_green_blue, 3)}[depth]
+    shift = spare_bits(int(pixels.max())) if pixels.dtype == np.uint16 else 0
 
     def strip(rows: slice) -> Pixels:
-        part = pixels[rows] if pixels.dtype == np.uint8 else (pixels[rows] >> 8).astype(np.uint8)
+        part = (pixels[rows] >> shift).astype(np.uint8) if shift else pixels[rows]
         return np.stack([part[..., channel] for channel in channels], axis=-1)
 
     rgb = np.empty((height, width, 3), np.uint8)

@@ -14,6 +14,8 @@ Strips = Callable[[slice], Image.Image]
 """Gives a copy of some rows of an image."""
 
 _STRIP_PIXELS = 1 << 20
+_PHOTOMETRIC = 262  # a TIFF tag
+_WHITE_IS_ZERO = "white_is_zero"  # a key of a strip's info
 
 
 def row_ranges(width: int, height: int) -> Iterator[slice]:
@@ -22,7 +24,20 @@ def row_ranges(width: int, height: int) -> Iterator[slice]:
 
 
 def strips_of(image: Image.Image) -> Strips:
-    return lambda rows: image.crop((0, rows.start, image.width, rows.stop))
+    # Pillow inverts such a TIFF only up to 8 bits.
+    white_is_zero = getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0
+
+    def strip(rows: slice) -> Image.Image:
+        part = image.crop((0, rows.start, image.width, rows.stop))
+        part.info[_WHITE_IS_ZERO] = white_is_zero
+        return part
+
+    return strip
+
+
+def spare_bits(greatest: int) -> int:
+    """The shift from 16 bits to 8. Scanners and cameras often fill only the lower 10, 12 or 14."""
+    return next(bits for bits in (10, 12, 14, 16) if greatest < 2**bits) - 8
 
 
 def fill_rgb(rgb: Pixels, strips: Strips) -> Pixels:
@@ -39,14 +54,8 @@ def _conversion(
     sample: Image.Image, whole: Iterable[Image.Image]
 ) -> Callable[[Image.Image], Image.Image]:
     """What each strip needs before Pillow's own conversion. It may depend on the whole image."""
-    if sample.mode.startswith("I;16"):
-        return lambda strip: Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
-    if sample.mode in ("I", "F"):  # these have no agreed white, so viewers stretch them
-        ends = np.array([(values.min(), values.max()) for values in map(_finite, whole)])
-        least, gain = ends.min(), 255 / (np.ptp(ends) or 1)
-        return lambda strip: Image.fromarray(
-            ((_finite(strip) - least) * gain).round().astype(np.uint8)
-        )
+    if sample.mode.startswith(("I", "F")):
+        return _deep_grey_conversion(sample, whole)
     if sample.has_transparency_data:
         ground = contrasting_ground(strip.convert("RGBA") for strip in whole)
         return lambda strip: Image.alpha_composite(
@@ -59,6 +68,22 @@ def _conversion(
             srgb = ImageCms.createProfile("sRGB")
             return ImageCms.buildTransform(BytesIO(profile), srgb, "CMYK", "RGB").apply
     return lambda strip: strip
+
+
+def _deep_grey_conversion(
+    sample: Image.Image, whole: Iterable[Image.Image]
+) -> Callable[[Image.Image], Image.Image]:
+    ends = np.array([(values.min(), values.max()) for values in map(_finite, whole)])
+    if sample.mode.startswith("I;16"):
+        least, gain = 0.0, 0.5 ** spare_bits(int(ends.max()))
+    else:  # 32 bits have no agreed white, so viewers stretch them
+        least, gain = ends.min(), 255.5 / (np.ptp(ends) or 1)
+
+    def convert(strip: Image.Image) -> Image.Image:
+        grey = ((_finite(strip) - least) * gain).astype(np.uint8)
+        return Image.fromarray(~grey if sample.info.get(_WHITE_IS_ZERO) else grey)
+
+    return convert
 
 
 def _finite(strip: Image.Image) -> np.ndarray:

@@ -5,6 +5,8 @@ or mirrored as the file's orientation asks.
 """
 
 import struct
+from os import SEEK_CUR
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,12 +15,15 @@ from PIL import Image
 from .photo import Pixels
 
 _ORIENTATION = 274  # the EXIF tag
+_EXIF_AS_TEXT = b"Raw profile type exif"  # how ImageMagick stores it in a PNG
 # From stored to viewed: swap the axes if the orientation is over 4, then mirror these of (x, y).
 _MIRRORED = [(False, False), (True, False), (True, True), (False, True)]
 
 
 def orientation_of(image: Image.Image) -> int:
-    """From 1 to 8, without decoding the image."""
+    """From 1 to 8. It decodes the image only if that is a PNG whose EXIF follows its pixels."""
+    if image.format == "PNG" and _has_late_exif(image):
+        image.load()
     if "xmp" in image.info and "exif" not in image.info and image.format != "TIFF":
         return 1  # Pillow would take XMP's copy of the value, which viewers ignore
     try:
@@ -26,6 +31,18 @@ def orientation_of(image: Image.Image) -> int:
     except (SyntaxError, ValueError, struct.error):  # a viewer shows a photo whose EXIF is damaged
         return 1
     return int(value) if value is not None and value in range(1, 9) else 1
+
+
+def _has_late_exif(png: Any) -> bool:
+    """Step from one chunk to the next, starting at the first of the pixels."""
+    if not png.tile or "exif" in png.info:
+        return False
+    png.fp.seek(png.tile[0].offset - 8)
+    while len(head := png.fp.read(8 + len(_EXIF_AS_TEXT))) >= 8:
+        if head[4:8] == b"eXIf" or head[8:] == _EXIF_AS_TEXT:
+            return True
+        png.fp.seek(int.from_bytes(head[:4]) + 12 - len(head), SEEK_CUR)
+    return False
 
 
 def viewed_pixels(stored: Pixels, orientation: int) -> Pixels:

@@ -8,14 +8,14 @@ from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import count
-from threading import Lock
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 from PIL import Image, features
 
 from .arrays import from_pillow
 from .colour import fill_rgb, strips_of
+from .locks import fork_safe_lock
 from .orientation import orientation_of, viewed_pixels
 from .photo import Photo, Pixels, Unreadable, check_size
 
@@ -32,15 +32,19 @@ _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "JPEG2000")
 _DECODED_IN_PLACE = ("JPEG", "MPO", "PNG", "BMP", "PPM", "TIFF")
 _SUBFILE_TYPE, _WIDTH, _HEIGHT = 254, 256, 257  # TIFF tags
 _THUMBNAIL_OR_MASK = 0b101  # bits of the subfile type
-_WARNING_FILTERS = Lock()  # they are global, and photos are decoded on other threads
+_WARNING_FILTERS = fork_safe_lock()  # they are global, and photos are decoded on other threads
 
 
 class PillowFile:
     """An image file. Only a TIFF has several pages: an animation's is its first frame."""
 
-    def __init__(self, file: BinaryIO, head: bytes) -> None:
+    def __init__(self, image: Image.Image) -> None:
+        self._image: Any = image
+
+    @classmethod
+    def open(cls, file: BinaryIO, head: bytes) -> Self:
         with _no_warnings():
-            self._image: Any = _open(file, head)
+            return cls(_open(file, head))
 
     @property
     def page_count(self) -> int:
@@ -92,6 +96,14 @@ class PillowFile:
         return frames
 
 
+class BorrowedTiff(PillowFile):
+    """A TIFF that the caller opened, whose pixels aren't ours to take."""
+
+    def decode(self, index: int) -> Photo:
+        self.header(index)
+        return from_pillow(self._image)
+
+
 def _open(file: BinaryIO, head: bytes) -> Image.Image:
     if head[4:8] != b"ftyp":
         return Image.open(file, formats=_FORMATS)
@@ -99,7 +111,9 @@ def _open(file: BinaryIO, head: bytes) -> Image.Image:
     if b"avif" in brands or b"avis" in brands:
         return _open_avif(file)
     if any(brand in brands for brand in (b"hei", b"hev", b"mif1", b"msf1")):
-        from pi_heif import HeifImageFile
+        if not find_spec("pillow_heif"):
+            raise Unreadable("HEIC needs the 'heic' extra: pip install pillow-heif")
+        from pillow_heif import HeifImageFile
 
         return HeifImageFile(file)
     raise Image.UnidentifiedImageError  # a video
@@ -120,6 +134,7 @@ def _take_pixels(image: Image.Image) -> Pixels:
     Where it can, it decodes into our memory, and the pixels are then packed towards the front.
     """
     in_place = image.format in _DECODED_IN_PLACE and image.mode in ("RGB", "RGBA", "CMYK")
+    in_place = in_place and bool(getattr(image, "tile", None))  # finding EXIF may have loaded it
     if in_place:
         memory = np.zeros(image.width * image.height * 4, np.uint8)
         image.im = Image.core.map_buffer(memory, image.size, "raw", 0, (image.mode, 0, 1))

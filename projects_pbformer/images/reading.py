@@ -14,7 +14,7 @@ from PIL import Image, UnidentifiedImageError
 from ..errors import UserError
 from .arrays import from_bgr, from_pillow
 from .photo import MAX_PIXELS, Photo, Pixels, Unreadable
-from .pillow_file import DAMAGE, PillowFile
+from .pillow_file import DAMAGE, BorrowedTiff, PillowFile
 
 ImageFile = str | PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 """A file's path, its bytes, or the file open in binary mode. An open file is left open."""
@@ -60,7 +60,7 @@ def read_pages(image: ImageLike) -> Iterator[Photo | UserError]:
     What can't be read is yielded as an error, so that the pages after it can go on.
     """
     try:
-        if isinstance(image, Image.Image | np.ndarray):
+        if isinstance(image, Image.Image | np.ndarray) and not _is_open_tiff(image):
             yield _in_memory(image)
             return
         with _opened(image) as document:
@@ -86,9 +86,18 @@ def _in_memory(image: Image.Image | np.ndarray) -> Photo:
         return from_pillow(image) if isinstance(image, Image.Image) else Photo(from_bgr(image), 1)
 
 
+def _is_open_tiff(image: Image.Image | np.ndarray) -> bool:
+    """Whether it has other pages than the one that it shows."""
+    return getattr(image, "format", None) == "TIFF" and getattr(image, "is_animated", False)
+
+
 @contextmanager
-def _opened(source: ImageFile) -> Iterator[_Document]:
+def _opened(source: Any) -> Iterator[_Document]:
     with _blaming(_name(source)), ExitStack() as stack:
+        if isinstance(source, Image.Image):
+            stack.callback(source.seek, source.tell())
+            yield BorrowedTiff(source)
+            return
         if isinstance(source, str | PathLike):
             source = stack.enter_context(Path(source).open("rb"))
         yield _document(_seekable(source))
@@ -110,7 +119,7 @@ def _document(file: BinaryIO) -> _Document:
     head = file.read(_HEAD)
     file.seek(0)
     try:
-        return PillowFile(file, head)
+        return PillowFile.open(file, head)
     except UnidentifiedImageError:
         if b"%PDF-" not in head:
             raise Unreadable(f"not a readable {_KINDS} file") from None
@@ -119,7 +128,7 @@ def _document(file: BinaryIO) -> _Document:
     return PdfFile(file)
 
 
-def _name(source: ImageFile) -> str:
+def _name(source: ImageLike) -> str:
     name = source if isinstance(source, str | PathLike) else getattr(source, "name", None)
     return fspath(name) if isinstance(name, str | PathLike) else "the image"
 

@@ -5,14 +5,15 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from ..files import replacing
 from ..geometry import Points, thickness, valid_outline
 from ..images import Pixels
-from ..labels.formats.labelme import ORIGIN, labelme_document, labelme_shape
+from ..labels.formats.labelme import ORIGIN, labelme_document, labelme_shape, photo_of
 from ..runtime.results import Page, rounded_outline
 from .inputs import INPUT_SUFFIXES, Source
+from .locking import locked
 from .owners import path_from
 from .pictures import FORMATS, mark, write_picture
 
@@ -38,20 +39,31 @@ class LabelMeFolder:
     def save(self, source: Source, rgb: Pixels, page: Page) -> None:
         """Write a photo's file, unless it has one. LabelMe, like us, works in the viewed frame."""
         identity = _identity(source.path, source.page)
-        if identity in self._labelled:
-            self.kept += 1
-            return
-        suffix, origin = source.name.suffix.lower(), {}
-        if source.page or (suffix in INPUT_SUFFIXES and suffix not in FORMATS):
-            # LabelMe can't show this, so the labels are for a picture of it.
-            folder = self.path / f"{source.name}_pages"
-            path = _free(folder, Path(f"{source.page or 1:03}.png"))
+        suffix, folder, name = source.name.suffix.lower(), source.name.parent, source.name
+        # LabelMe can't show a page or some formats, so the labels are then for a picture of it.
+        pictured = bool(source.page) or (suffix in INPUT_SUFFIXES and suffix not in FORMATS)
+        if pictured:
+            folder, name = Path(f"{source.name}_pages"), Path(f"{source.page or 1:03}.png")
+        with locked(self.path):
+            for path in _names(self.path / folder, name):
+                if identity in self._labelled:
+                    self.kept += 1
+                    return
+                if not os.path.lexists(path):
+                    break
+                self._labelled.update(_photos_of(path))  # another run may have just written it
+            self._write(path, source, rgb, page, pictured)
+        self._labelled.add(identity)
+        self.latest = path
+        self.saved += 1
+
+    def _write(self, path: Path, source: Source, rgb: Pixels, page: Page, pictured: bool) -> None:
+        photo, origin = source.path, {}
+        if pictured:
             photo = path.with_suffix(".png")
-            origin = {ORIGIN: {"path": path_from(folder, source.path), "page": source.page}}
-            mark(folder)
+            origin = {ORIGIN: {"path": path_from(path.parent, source.path), "page": source.page}}
+            mark(path.parent)
             write_picture(photo, rgb)
-        else:
-            path, photo = _free(self.path / source.name.parent, source.name), source.path
         shapes = [
             labelme_shape(word.text or "text", editable_outline(word.polygon), number)
             for number, line in enumerate(page.lines)
@@ -60,9 +72,6 @@ class LabelMeFolder:
         document = labelme_document(shapes, path_from(path.parent, photo), rgb)
         with replacing(path) as file:
             file.write(json.dumps(document | origin, indent=2).encode())
-        self._labelled.add(identity)
-        self.latest = path
-        self.saved += 1
 
 
 def editable_outline(polygon: Points) -> Points:
@@ -74,18 +83,17 @@ def editable_outline(polygon: Points) -> Points:
     return rounded_outline(outline, decimals=1)
 
 
-def _free(folder: Path, photo: Path) -> Path:
-    """One of the two names that LabelMe looks for, or else a numbered one."""
+def _names(folder: Path, photo: Path) -> Iterator[Path]:
+    """The two names that LabelMe looks for, and then numbered ones."""
     numbered = (f"{photo.name}.{number}" for number in count(2))
-    paths = (folder / f"{stem}.json" for stem in chain([photo.stem, photo.name], numbered))
-    return next(path for path in paths if not os.path.lexists(path))
+    return (folder / f"{stem}.json" for stem in chain([photo.stem, photo.name], numbered))
 
 
 def _photos_of(file: Path) -> Iterator[_Identity]:
     """The photo that a file labels, and the page that this is a picture of, if they exist."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         document = json.loads(file.read_bytes())
-        yield _identity(file.parent / PureWindowsPath(document["imagePath"]).as_posix(), None)
+        yield _identity(photo_of(file, document["imagePath"]), None)
         yield _identity(file.parent / document[ORIGIN]["path"], document[ORIGIN]["page"])
 
 

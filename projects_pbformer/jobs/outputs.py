@@ -7,12 +7,14 @@ input, in a folder that we made and marked, and that holds no input.
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import UserError
 from ..images import Pixels
 from .inputs import INPUT_SUFFIXES, OUTPUT_MARK, Source
+from .locking import locked
 from .owners import Owners
 from .pictures import FORMATS, mark, write_picture
 
@@ -38,18 +40,23 @@ class PictureFolder:
             if given.resolve().is_relative_to(real):
                 raise UserError(f"{given}: lies where outputs go; choose another --out")
         # A run that was killed while it wrote the mark leaves only a partial file.
-        unmarked = path.exists() and not (path / OUTPUT_MARK).exists()
-        if unmarked and not all(file.match(".*.partial") for file in path.iterdir()):
+        files = list(path.iterdir()) if path.exists() else []
+        if not all(f.match(".*.partial") for f in files) and not (path / OUTPUT_MARK).exists():
             raise UserError(f"{path}: holds files that pbformer didn't write; choose another --out")
         self._owners = Owners(path)
 
-    def _claim(self, wanted: Path, source: Source, in_use: Callable[[Path], bool]) -> Path:
+    @contextmanager
+    def _claim(
+        self, wanted: Path, source: Source, in_use: Callable[[Path], bool]
+    ) -> Iterator[Path]:
+        """A name for this input's files, which no other run takes while the block writes them."""
         mark(self.path)
-        name = self._owners.claim(wanted, source, in_use)
-        if name != wanted:
-            self.renamed += 1
-            self.latest_renamed = (source.path, self.path / name)
-        return name
+        with locked(self.path):
+            name = self._owners.claim(wanted, source, in_use)
+            if name != wanted:
+                self.renamed += 1
+                self.latest_renamed = (source.path, self.path / name)
+            yield name
 
     def _save(self, path: Path, rgb: Pixels) -> None:
         write_picture(path, rgb)
@@ -63,8 +70,8 @@ class DrawingFolder(PictureFolder):
         suffix, wanted = source.name.suffix.lower(), source.page_name
         if source.page or (suffix in INPUT_SUFFIXES and suffix not in FORMATS):
             wanted = Path(f"{wanted}{'.jpg' if suffix in _PHONE_SUFFIXES else '.png'}")
-        name = self._claim(wanted, source, lambda name: os.path.lexists(self.path / name))
-        self._save(self.path / name, rgb)
+        with self._claim(wanted, source, lambda name: os.path.lexists(self.path / name)) as name:
+            self._save(self.path / name, rgb)
 
 
 class CropFolder(PictureFolder):
@@ -77,13 +84,13 @@ class CropFolder(PictureFolder):
 
     def save(self, source: Source, crops: Iterable[Pixels]) -> None:
         """As ``a.jpg_000.png`` and so on. Those beyond the last, from an earlier run, go."""
-        name = self._claim(source.page_name, source, self._in_use)
-        count = 0
-        for count, crop in enumerate(crops, 1):
-            self._save(self._file(name, count - 1), crop)
-        for index in self._earlier.pop(name, ()):
-            if index >= count:
-                self._file(name, index).unlink(missing_ok=True)
+        with self._claim(source.page_name, source, self._in_use) as name:
+            count = 0
+            for count, crop in enumerate(crops, 1):
+                self._save(self._file(name, count - 1), crop)
+            for index in self._earlier.pop(name, ()):
+                if index >= count:
+                    self._file(name, index).unlink(missing_ok=True)
 
     def _in_use(self, name: Path) -> bool:
         return name in self._earlier or os.path.lexists(self._file(name, 0))

@@ -26,14 +26,14 @@ class Owners:
         self._folder = folder
         self._owners: dict[str, _Request] = {}
         self._names: dict[_Request, str] = {}
-        with suppress(FileNotFoundError), (folder / _LEDGER).open("rb") as ledger:
-            for line in ledger:
-                with suppress(ValueError, TypeError):  # cut short by a full disk
-                    name, wanted, path, page = json.loads(line)
-                    self._give(name, (wanted, path, page))
+        self._read = 0  # bytes of the ledger
 
     def claim(self, wanted: Path, source: Source, in_use: Callable[[Path], bool]) -> Path:
-        """The name that ``source`` had before, or else a free one: x.jpg, x.2.jpg, x.3.jpg..."""
+        """The name that ``source`` had before, or else a free one: x.jpg, x.2.jpg, x.3.jpg...
+
+        Hold the folder's lock from this call until the files are written.
+        """
+        self._catch_up()
         request = (wanted.as_posix(), path_from(self._folder, source.path), source.page)
         if earlier := self._names.get(request):
             return wanted.with_name(Path(earlier).name)
@@ -44,8 +44,17 @@ class Owners:
                 ledger.write("\n" + json.dumps([name.as_posix(), *request]))  # clear of a cut line
         except OSError as error:
             raise UserError(f"{self._folder}: can't be written: {error.strerror}") from None
-        self._give(name.as_posix(), request)
         return name
+
+    def _catch_up(self) -> None:
+        """Read the lines that any run has added since the last call."""
+        with suppress(FileNotFoundError), (self._folder / _LEDGER).open("rb") as ledger:
+            ledger.seek(self._read)
+            for line in ledger:
+                with suppress(ValueError, TypeError):  # cut short by a full disk
+                    name, wanted, path, page = json.loads(line)
+                    self._give(name, (wanted, path, page))
+            self._read = ledger.tell()
 
     def _give(self, name: str, request: _Request) -> None:
         if name in self._owners:

@@ -4,17 +4,24 @@ import os
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import onnxruntime
 
 # A forked child has none of its parent's threads, and freeing a session would wait for them.
 _INHERITED: list[onnxruntime.InferenceSession] = []
 
+if os.getenv("ORT_DISABLE_TELEMETRY") == "1":  # in case it had loaded before that was set
+    onnxruntime.disable_telemetry_events()
+
 
 def default_threads() -> int:
-    """``OMP_NUM_THREADS``, or else 0, with which ONNX Runtime takes one for each core."""
+    """``OMP_NUM_THREADS``, or else one for each core that this process may use.
+
+    Left to count for itself, ONNX Runtime pins a thread to each of the machine's cores.
+    """
     outermost = os.getenv("OMP_NUM_THREADS", "").partition(",")[0].strip()  # as in "4,2"
-    return int(outermost) if outermost.isdigit() else 0
+    return int(outermost) if outermost.isdigit() and int(outermost) else cv2.getNumberOfCPUs()
 
 
 class Session:

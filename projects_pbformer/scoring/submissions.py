@@ -172,7 +172,11 @@ def _write_files(out: Path, files: dict[str, str]) -> None:
     if out.suffix.lower() == ".zip":
         with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, text in files.items():
-                archive.writestr(name, text)
+                try:
+                    archive.writestr(name, text)
+                except UnicodeEncodeError:
+                    cause = "isn't UTF-8, as a zip archive needs; rename it, or write a folder"
+                    raise UserError(f"{out}: the name {name!a} {cause}") from None
     else:
         with filling(out) as folder:
             for name, text in files.items():

@@ -101,3 +101,10 @@ def test_any_outline_is_written_simple_and_clockwise(tmp_path_factory, format, p
     (outline,) = outlines(next(out.iterdir()).read_text())
     assert shapely.Polygon(outline).is_valid
     assert signed_area(outline) > 0
+
+
+def test_a_name_that_a_zip_archive_cant_hold_gets_one_line(convert, tmp_path):
+    outcome = convert("icdar", "out.zip", [record("caf\udce9.jpg")])
+    assert (outcome.status, outcome.err.count("\n")) == (1, 1)
+    assert "isn't UTF-8" in outcome.err
+    assert not (tmp_path / "out.zip").exists()

@@ -384,11 +384,12 @@ def test_a_terminal_gets_progress_and_the_results_stay_clean(pbformer, monkeypat
 
 PROGRAM = """
 import atexit, sys, types
-detector = types.SimpleNamespace(detect_rgb=lambda rgb: [], exported=True)
+from projects_pbformer import Page
+detector = types.SimpleNamespace(detect_rgb=lambda rgb: Page(), exported=True)
 models = types.SimpleNamespace(TextDetector=lambda *given: detector)
 sys.modules["projects_pbformer.detector"] = models
-heavy = {"cv2", "rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}
-heavy |= {"pi_heif", "pillow_avif", "pypdfium2"}
+heavy = {"rich", "scipy", "projects_pbformer.labels", "projects_pbformer.scoring"}
+heavy |= {"pillow_heif", "pillow_avif", "pypdfium2"}
 atexit.register(lambda: sys.stderr.write(" ".join(heavy & set(sys.modules))))
 from projects_pbformer.cli import main
 main(["detect", "."])

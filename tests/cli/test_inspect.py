@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -77,3 +80,17 @@ def test_draw_writes_only_inside_a_new_folder(pbformer, signs, tmp_path):
 def test_a_mistake_gets_one_line(pbformer, signs, options, cause):
     outcome = pbformer("inspect", signs, *options)
     assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (1, 1, True)
+
+
+@pytest.mark.parametrize("options", [[], ["--draw", "drawn"]])
+def test_an_accented_name_in_an_ascii_locale_is_no_traceback(tmp_path, options):
+    shape = {"label": "a", "shape_type": "rectangle", "points": [[1, 1], [30, 10]]}
+    document = {"imagePath": "café.png", "shapes": [shape], "imageWidth": 40, "imageHeight": 20}
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    command = [sys.executable, "-c", "from projects_pbformer.cli import main; main()"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = subprocess.run(
+        [*command, "inspect", "a.json", *options], cwd=tmp_path, env=ascii_only, capture_output=True
+    )
+    assert rb"caf\xe9" in run.stdout
+    assert run.stderr.count(b"\n") == len(options) // 2

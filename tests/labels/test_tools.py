@@ -187,3 +187,21 @@ def test_a_spreadsheet_beside_the_labels_is_passed_over(tmp_path):
     write(tmp_path / "1.txt", f"{commas(WORD)},sale")
     write(tmp_path / "split_2024.csv", "photo,split\n1.jpg,train")
     assert kinds(read_labels(tmp_path)) == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "tails"),
+    [
+        ("a.csv", "", ['"Yes, no",en,ok', "125,en,ok"]),
+        ("a.csv", "", ['"Yes, no",1', "125,2"]),
+        ("a.csv", "x1,y1,x2,y2,x3,y3,x4,y4,id,Text,note", ['1,"Yes, no",', "2,125,blurred"]),
+        ("a.txt", "x1,y1,x2,y2,x3,y3,x4,y4,sign,note", ['"Yes, no",new', "125,"]),
+        ("a.tsv", "", ["Yes, no\tblurred", "125\t"]),
+    ],
+)
+def test_a_spreadsheets_other_columns_are_no_part_of_the_text(tmp_path, name, heading, tails):
+    separator = "\t" if name.endswith("tsv") else ","
+    corners = separator.join(map(str, [10, 10, 130, 10, 130, 30, 10, 30]))
+    table = [heading, *(corners + separator + tail for tail in tails)]
+    labels = only(tmp_path / name, "\n".join(table)).labels
+    assert [(label.text, len(label.polygon)) for label in labels] == [("Yes, no", 4), ("125", 4)]

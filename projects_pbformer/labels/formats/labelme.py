@@ -1,7 +1,8 @@
 """LabelMe and X-AnyLabeling: a JSON file for each photo, with ``imagePath`` and ``shapes``."""
 
+import os
 import posixpath
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -47,14 +48,21 @@ def _original_name(file: LabelFile) -> str | None:
     return page_name(str(name), whole(origin, "page"))
 
 
+def photo_of(file: Path, image_path: str) -> Path:
+    """A backslash is Windows's separator, unless a photo here has it in its name."""
+    literal = file.parent / image_path
+    return literal if os.path.lexists(literal) else file.parent / image_path.replace("\\", "/")
+
+
 def _read(file: LabelFile) -> list[LabelledImage]:
     labels = each(file, required(file.json, "shapes", list), _label, "shapes")
-    stated = PurePosixPath(required(file.json, "imagePath", str).replace("\\", "/"))
+    written = required(file.json, "imagePath", str)
+    stated = PurePosixPath(written.replace("\\", "/"))
     # The way from the labels to the photos is no part of a name, if the file is the photo's twin.
     twin = file.name.stem in (stated.stem, stated.name)
     name = file.name.parent / (stated.name if twin else stated)
     known = {
-        "path": file.location.parent / stated,
+        "path": photo_of(file.location, written),
         "size": size(file.json, "imageWidth", "imageHeight"),
         "original_name": _original_name(file),
     }

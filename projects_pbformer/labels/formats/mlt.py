@@ -1,5 +1,7 @@
 """MLT 2017 and 2019: eight coordinates, the script, the text."""
 
+from functools import partial
+
 from ..files import BadRecord, LabelFile
 from ..records import Label
 from .base import DONT_CARE, Format, line_per_label
@@ -7,6 +9,7 @@ from .tables import TABLE_SUFFIXES, points, rows
 
 _SCRIPTS = {"arabic", "bangla", "chinese", "hindi", "japanese", "korean", "latin"}
 _NOT_ONE_SCRIPT = {"mixed", "none", "symbols"}
+_rows = partial(rows, text_columns=2)
 
 
 def _parse(fields: list[str], number: int) -> Label:
@@ -19,9 +22,9 @@ def _parse(fields: list[str], number: int) -> Label:
 
 
 def _recognises(file: LabelFile) -> bool:
-    table = rows(file)
+    table = _rows(file)
     scripts = [row[8].strip().lower() for _, row in table if len(row) >= 10]
     return 2 * sum(script in _SCRIPTS | _NOT_ONE_SCRIPT for script in scripts) > len(table)
 
 
-MLT = Format("mlt", TABLE_SUFFIXES, _recognises, line_per_label(rows, _parse), refines="points")
+MLT = Format("mlt", TABLE_SUFFIXES, _recognises, line_per_label(_rows, _parse), refines="points")

@@ -3,6 +3,7 @@
 import csv
 import re
 from contextlib import suppress
+from itertools import takewhile
 
 from ...geometry import Points
 from ..files import BadRecord, LabelFile
@@ -14,22 +15,70 @@ TABLE_SUFFIXES = (".txt", *SPREADSHEET_SUFFIXES)
 NUMBER = r"[ \t]*[-+]?(?:\d+(?:\.\d*|,\d+)?|\.\d+)(?:[eE][-+]?\d+)?[ \t]*"
 _SEPARATOR = re.compile(rf'"?{NUMBER}"?([;\t])(?:"?{NUMBER}"?\1){{2}}', re.ASCII)
 _HEADING = re.compile(r'sep=.?$|"?x_?[01]\W+y_?[01]\W+x_?[12]\W+y_?[12]\b', re.IGNORECASE)
+_NUMBER = re.compile(NUMBER, re.ASCII)
+_FRACTION = re.compile(r"\s*[01]?[.,]\d+\s*")
+_NUMBER_COLUMN = re.compile(r"[xy]_?\d+|score|conf(idence)?", re.IGNORECASE)
+_TEXT_COLUMN = re.compile(r"text|transcript(ion)?|words?", re.IGNORECASE)
 _WORDING = re.compile(r"[^-+\d\s,;.eE]")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
-def rows(file: LabelFile) -> list[tuple[int, list[str]]]:
-    """Each row's cells, with its line. An unquoted text with commas comes as several cells."""
+def rows(file: LabelFile, text_columns: int = 1) -> list[tuple[int, list[str]]]:
+    """Each row's cells, with its line. An unquoted text with commas comes as several cells.
+
+    Args:
+        text_columns: How many follow the numbers. A spreadsheet's further columns are left out.
+    """
     lines = [(number, line) for number, line in file.lines if not _HEADING.match(line)]
     other = next(filter(None, (_SEPARATOR.match(line) for _, line in lines[:20])), None)
+    separator = other[1] if other else ","
     bare = any('"' not in line and _WORDING.search(line) for _, line in lines)
-    found = [(number, _cells(line, other[1] if other else ",", bare)) for number, line in lines]
+    found = [(number, _cells(line, separator, bare)) for number, line in lines]
+    headings = (_cells(line, separator, False) for _, line in file.lines if _HEADING.match(line))
+    heading = [name.strip() for name in max(headings, key=len, default=[]) if name.strip()]
+
+    widths = {len(cells) for _, cells in found}
+    if heading and all(_fits(cells, heading) for _, cells in found):
+        found = [(number, _named_columns(cells, heading, text_columns)) for number, cells in found]
+    elif other or (file.suffix in SPREADSHEET_SUFFIXES and len(widths) == 1):
+        ends = _text_ends([cells for _, cells in found], text_columns)
+        found = [(number, cells[:end]) for (number, cells), end in zip(found, ends, strict=True)]
     # A spreadsheet pads its rows to one width. Elsewhere, a last comma belongs to the text.
-    if other or (len(found) > 1 and len({len(cells) for _, cells in found}) == 1):
+    if other or (len(found) > 1 and len(widths) == 1):
         for _, cells in found:
             while len(cells) > 1 and not cells[-1].strip():
                 cells.pop()
     return found
+
+
+def _fits(cells: list[str], heading: list[str]) -> bool:
+    """Outlines may have more or fewer points than a heading names."""
+    pairs = zip(cells, heading, strict=False)
+    numbers = (cell for cell, name in pairs if _NUMBER_COLUMN.fullmatch(name))
+    return all(map(_NUMBER.fullmatch, numbers)) and not "".join(cells[len(heading) :]).strip()
+
+
+def _named_columns(cells: list[str], heading: list[str], text_columns: int) -> list[str]:
+    """The numbers, and the columns up to the one that is called the text, or else the first."""
+    numbers = [index for index, name in enumerate(heading) if _NUMBER_COLUMN.fullmatch(name)]
+    others = [index for index in range(len(heading)) if index not in numbers]
+    named = [index for index in others if _TEXT_COLUMN.fullmatch(heading[index])]
+    texts = others[: text_columns - 1] + named[:1] if named else others[:text_columns]
+    return [cells[index] for index in numbers + texts if index < len(cells)]
+
+
+def _text_ends(table: list[list[str]], text_columns: int) -> list[int]:
+    """How many of each row's cells to keep, in a table without a heading."""
+    starts = [len(list(takewhile(_NUMBER.fullmatch, cells))) for cells in table]
+    if len({len([cell for cell in cells if cell.strip()]) for cells in table}) == 1:
+        starts = [min(starts)] * len(starts)  # so that a text may be a number
+    ends = []
+    for cells, start in zip(table, starts, strict=True):
+        numeric_text = start % 2 and not _FRACTION.fullmatch(cells[start - 1])  # and not a score
+        end = start - bool(numeric_text) + text_columns
+        goes_on = end < len(cells) and cells[end].startswith(" ")  # as in an unquoted "Yes, no"
+        ends.append(len(cells) if goes_on or start < 6 else end)
+    return ends
 
 
 def points(cells: list[str]) -> Points:
