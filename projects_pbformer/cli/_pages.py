@@ -42,6 +42,7 @@ def print_each(
     from ..jobs.decoding import Pages, decode_ahead
     from ..jobs.detecting import detect_ahead
     from ..jobs.inputs import Skipped, find_photos
+    from ..jobs.unread import Unread
     from ..runtime.sessions import default_threads
 
     def pages() -> Pages:
@@ -49,7 +50,7 @@ def print_each(
             yield from file
             advance()
 
-    failed, skipped = False, Skipped()
+    failed, skipped, unread = False, Skipped(), Unread()
     several = len(list(islice(find_photos(inputs), 2))) > 1
     overlap = detector.exported and default_threads() != 1
     with photo_progress(lambda: sum(1 for _ in find_photos(inputs)), several) as advance:
@@ -58,9 +59,10 @@ def print_each(
                 failed = True
                 tell(f"error: {found}")
             else:
+                unread.add(found[0], found[2].unread)
                 print(result(*found), end="", flush=True)
             del found  # or its page stays in memory while the next is decoded
-    for line in (*skipped.summary(), *summary()):
+    for line in (*skipped.summary(), *unread.summary(), *summary()):
         tell(line)
     if failed:
         raise typer.Exit(1)

@@ -6,12 +6,12 @@ Shapes: L lines, P points along a rail.
 """
 
 import cmath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..geometry import Points
-from .columns import Boxes, blocks
+from .columns import Boxes, blocks, could_run_on
 from .spines import Complex, Spines, unit
 
 _SAME_SLANT = np.cos(np.radians(15))
@@ -21,12 +21,15 @@ _SLANT_ERROR, _MOST_SLANT_ERROR = 0.25, np.radians(4)  # heights over a line's l
 _TRIALS = np.array(sorted(np.linspace(-1, 1, 21), key=abs))
 
 
-def rows_in_order(rails: Points, right_to_left: bool = False) -> list[list[int]]:
+def rows_in_order(
+    rails: Points, right_to_left: bool = False, texts: Sequence[str | None] = ()
+) -> list[list[int]]:
     """The indices of L >= 1 lines, row by row.
 
     Args:
         rails: (L, 2, P, 2), from left to right as the text is seen upright, or down a column.
         right_to_left: Whether rows and columns start at the right.
+        texts: What the lines say, if they have been read. It helps to tell a table from prose.
     """
     if len(rails) == 1:
         return [[0]]
@@ -36,7 +39,9 @@ def rows_in_order(rails: Points, right_to_left: bool = False) -> list[list[int]]
     left, right = x.min(axis=1), x.max(axis=1)
     heights = lines.lengths * lines.heights / np.maximum(right - left, lines.heights)
     heights = np.maximum(heights, lines.heights)
-    boxes = Boxes(np.arange(len(x)), left, right, points[:, x.shape[1] // 2].imag, heights)
+    runs_on = np.array([could_run_on(text) for text in texts or [None] * len(x)])
+    levels = points[:, x.shape[1] // 2].imag
+    boxes = Boxes(np.arange(len(x)), left, right, levels, heights, runs_on)
     by_level = boxes[boxes.level.argsort(kind="stable")]
     return [row for block in blocks(by_level) for row in _rows(block)]
 

@@ -49,8 +49,8 @@ class SelfAttention(nn.Module):
         """``visible`` is (B, Q) bool: the queries that are attended to."""
         keys = content + position
         inputs = self.query(keys), self.key(keys), self.value(content)
-        by_head = (x.unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in inputs)
-        heard = F.scaled_dot_product_attention(*by_head, attn_mask=visible[:, None, None])
+        queries, keys, values = (x.unflatten(-1, (self.heads, -1)).transpose(1, 2) for x in inputs)
+        heard = F.scaled_dot_product_attention(queries, keys, values, visible[:, None, None])
         return self.output(heard.transpose(1, 2).flatten(2))
 
 
@@ -67,7 +67,8 @@ class TwoStageLayer(nn.Module):
         self.shape = shape
         self.step = _REACH / points
         outline = patch_matrix((0.0, 0.25, 0.5, 0.75, 1.0), (0.0, 0.5, 1.0), shape.points)
-        wavelengths = torch.logspace(*map(math.log2, _WAVELENGTHS), width // 4, base=2)
+        shortest, longest = map(math.log2, _WAVELENGTHS)
+        wavelengths = torch.logspace(shortest, longest, width // 4, base=2)
         self.register_buffer("outline", outline, persistent=False)
         self.register_buffer("frequencies", 2 * math.pi / wavelengths, persistent=False)
 

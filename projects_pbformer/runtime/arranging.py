@@ -36,7 +36,8 @@ def lines_of(
 
 
 def page_of(lines: Sequence[Line], right_to_left: bool = False) -> Page:
-    rows = rows_in_order(np.array([line.rails for line in lines]), right_to_left) if lines else []
+    rails, texts = np.array([line.rails for line in lines]), [line.text for line in lines]
+    rows = rows_in_order(rails, right_to_left, texts) if lines else []
     return Page([lines[index] for index in row] for row in rows)
 
 

@@ -62,6 +62,11 @@ class Letters:
         return confidence_of([self])
 
     @property
+    def weakest(self) -> float:
+        """The probability of its least likely letter, or 0 if it has none."""
+        return float(self.probabilities.min()) if len(self) else 0.0
+
+    @property
     def seen(self) -> str:
         """With their spaces, from left to right in any script."""
         pairs = zip((self.spaces >= SPACE).tolist(), self.labels, strict=True)

@@ -13,17 +13,19 @@ from .letters import SPACE, Letters, confidence_of
 from .mipmap import Mipmap
 from .network_io import texts_along
 from .recogniser import Reading, Recogniser
-from .results import Line, Page, Text
+from .results import UNREAD, Line, Page, Text
 from .sharing import share
 from .turning import readings
 
-_LEGIBLE = 0.8  # the mean of a word's confidence and its line's; an unknown script seldom gets more
+_LEGIBLE = 0.8  # a confidence that an unknown script seldom gets
+_CLEAR = 0.98  # a word with a less likely letter is read again
 _Read = tuple[Line, list[Letters]]  # a line, and the letters of each of its words
 
 
 def read_page(recogniser: Recogniser, photo: Mipmap, lines: Sequence[Line], found: Lines) -> Page:
     """``found`` is the same lines, as arrays."""
     read = [_shared(*pair, photo.size) for pair in readings(recogniser, photo, lines, found)]
+    read = [(line, _legible(recogniser, photo, line, parts)) for line, parts in read]
     leftwards = is_right_to_left("".join(part.seen for _, parts in read for part in parts))
     return page_of([_spelled(*pair, leftwards) for pair in read], leftwards)
 
@@ -48,15 +50,38 @@ def _as_one(pieces: list[Text], photo_size: tuple[int, int]) -> Text:
     return text if len(text.polygon) else max(pieces, key=lambda piece: piece.score)
 
 
+def _legible(
+    recogniser: Recogniser, photo: Mipmap, line: Line, parts: list[Letters]
+) -> list[Letters]:
+    """Each word's letters, or none. A clear line vouches for a doubtful word.
+
+    A word's neighbours can mislead the recogniser: beside digits it takes "l" for "1", and beside a
+    script that it lacks it drops letters. So such words are read again, alone.
+    """
+    whole = confidence_of(parts)
+    merits = (max(part.confidence, (part.confidence + whole) / 2) for part in parts)
+    parts = [p if merit >= _LEGIBLE else p[:0] for p, merit in zip(parts, merits, strict=True)]
+    if len(parts) == 1:
+        return parts
+    has_unread = not all(parts)
+    for index, (word, part) in enumerate(zip(line.words, parts, strict=True)):
+        if has_unread or part.weakest < _CLEAR:
+            alone = recogniser.read_one_way(photo, word.rails[None])[0].letters
+            longer = has_unread and len(alone) > len(part) and alone.confidence >= _LEGIBLE
+            clearer = len(alone) >= len(part) and alone.weakest > max(part.weakest, _LEGIBLE)
+            if longer or clearer:
+                space = part.spaces[0] if part else 1
+                parts[index] = replace(alone, spaces=np.append(space, alone.spaces[1:]))
+    return parts
+
+
 def _spelled(line: Line, parts: list[Letters], right_to_left: bool) -> Line:
     """The line with its text, and its words in the order in which they are read."""
-    whole = confidence_of(parts)
-    parts = [part if (part.confidence + whole) / 2 >= _LEGIBLE else part[:0] for part in parts]
     words = [
         replace(word, text=logical_text(part.seen, right_to_left), confidence=part.confidence)
         for word, part in zip(line.words, parts, strict=True)
     ]
-    seen = "".join(" " * bool(p.spaces[0] >= SPACE) + p.seen if p else " " for p in parts)
+    seen = "".join(" " * bool(p.spaces[0] >= SPACE) + p.seen if p else f" {UNREAD} " for p in parts)
     return replace(
         line,
         words=[words[i] for i in logical_order([part.seen for part in parts], right_to_left)],

@@ -10,7 +10,6 @@ from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from ..errors import UserError
@@ -35,8 +34,6 @@ _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one answer for each step
 _WIDEST, _CONTEXT = 2400, 96  # a longer strip is read in windows, which see this far past a seam
 _END_MARGIN = 0.15  # heights; an outline needs none above or below
-_SQUEEZE = 0.6  # a strip is first read this narrow
-_CLEAR, _HOPELESS = 0.8, 0.5  # and again in full if a letter is less clear, unless all are hopeless
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
@@ -75,10 +72,9 @@ class Recogniser:
         path = _default_model() if model is None else Path(model)
         if not path.is_file():
             raise UserError(f"{path}: no such file")
-        graph = _quantised(path) if model is None else path  # no other's accuracy is known in int8
-        self.threads = threads or default_threads() or cv2.getNumberOfCPUs()
+        self.threads = threads or default_threads()
         try:
-            self._session = Session(graph, threads=1)  # a strip is too small to share out
+            self._session = Session(path, threads=1)  # a strip is too small to share out
             size = self._run(np.zeros((_HEIGHT, _NARROWEST, 3), np.uint8)).shape[1]
         except Exception:  # ONNX Runtime's errors share no other base
             raise UserError(
@@ -110,19 +106,17 @@ class Recogniser:
             return ways[readings[0].turns] / (doubt + _LEAST_DOUBT) ** 2
 
         likeliest, *others = np.argsort(-ways, kind="stable").tolist()
-        best = self._read(photo, rails, likeliest, _SQUEEZE)
+        best = self.read_one_way(photo, rails, likeliest)
         for turns in others:
             if ways[turns] / _LEAST_DOUBT**2 > merit(best):
-                best = max(best, self._read(photo, rails, turns, _SQUEEZE), key=merit)
-        sure = np.concatenate([reading.letters.probabilities for reading in best])
-        if len(sure) and sure.min() < _CLEAR and sure.mean() > _HOPELESS:
-            best = max(best, self._read(photo, rails, best[0].turns, 1), key=merit)
+                best = max(best, self.read_one_way(photo, rails, turns), key=merit)
         return best
 
-    def _read(self, photo: Mipmap, rails: Points, turns: int, squeeze: float) -> list[Reading]:
+    def read_one_way(self, photo: Mipmap, rails: Points, turns: int = 0) -> list[Reading]:
+        """As :meth:`read`, so many quarter turns clockwise from the rails."""
         rails = turned(rails, turns)
         rails = widened(rails, _END_MARGIN * measure(rails)[1], 0, 2 * rails.shape[2])
-        strips = [_strip(photo, pair, squeeze) for pair in rails]
+        strips = [_strip(photo, pair) for pair in rails]
         letters = self._letters(np.hstack(strips))
         edges = np.cumsum([0, *(strip.shape[1] for strip in strips)])
         parts = (letters.between(start, end) for start, end in pairwise(edges / edges[-1]))
@@ -151,10 +145,10 @@ def turned(rails: Points, turns: int) -> Points:
     return half_turned(rails) if turns >= 2 else rails
 
 
-def _strip(photo: Mipmap, rails: Points, squeeze: float) -> Pixels:
+def _strip(photo: Mipmap, rails: Points) -> Pixels:
     """A whole number of steps wide, so that it needs no padding."""
     length, height = map(float, measure(rails))
-    width = max(_STEP * round(squeeze * _HEIGHT * length / height / _STEP), _NARROWEST)
+    width = max(_STEP * round(_HEIGHT * length / height / _STEP), _NARROWEST)
     columns = along(rails, (np.arange(width) + 0.5) / width)[None]  # (1, 2, width, 2)
     pieces = np.array_split(columns, width // _WIDEST + 1, axis=2)  # OpenCV indexes with 16 bits
     return np.hstack([photo.unroll(piece, _HEIGHT)[0] for piece in pieces])
@@ -177,9 +171,3 @@ def _default_model() -> Path:
     if package and package.origin and (file := Path(package.origin).parent / _MODEL).is_file():
         return file
     raise UserError("reading text needs the 'read' extra: pip install 'rapidocr~=3.10.0'")
-
-
-def _quantised(path: Path) -> bytes:
-    from .quantising import quantised  # detecting alone needn't wait for protobuf
-
-    return quantised(path)

@@ -13,6 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..errors import UserError
 from ..geometry import Points, signed_area, valid_outline
 
+UNREAD = "\N{REPLACEMENT CHARACTER}"
+"""Stands in a line's text for a word that was found, and couldn't be read."""
+
 
 @dataclass(frozen=True, eq=False)
 class Character:
@@ -89,11 +92,15 @@ class Page(list[Text]):
 
     @property
     def text(self) -> str:
-        """A line of text for each row in which something was legible."""
+        """A line of text for each row, with U+FFFD for each word that couldn't be read."""
         if any(line.text is None for line in self.lines):
             raise UserError("this page hasn't been read: use TextDetector(read=True)")
-        rows = (" ".join(line.text for line in row if line.text) for row in self.rows)
-        return "\n".join(filter(None, rows))
+        return "\n".join(" ".join(line.text or "" for line in row) for row in self.rows)
+
+    @property
+    def unread(self) -> int:
+        """How many words its lines have that couldn't be read."""
+        return sum(line.text.count(UNREAD) for line in self.lines if line.text)
 
     def with_words(self, change: Callable[[Text], Text]) -> "Page":
         """The same lines, with what ``change`` gives for each word."""

@@ -13,6 +13,7 @@ from .letters import SPACE, Letters
 _SLACK = 0.8  # heights, by which a space may miss the gap between two outlines
 _FAINT_SPACE = 0.1  # where two outlines meet, a space this likely is one
 _WORD_GAP = 0.3  # heights between outlines, which part two letters with no sign of a space
+_LETTER_PITCH = 1.8  # heights; between letters that are farther apart, something went unread
 _DECIMALS = re.compile(r"\d[.,]\d")
 _NUMBER = re.compile(r"\d[\d.,/:-]|[.,/:-]\d")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI", "LAO", "KHMER")
@@ -44,7 +45,8 @@ def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, L
             gap, after = (start - end) / height, "".join(letters.labels[cut - 1 : cut + 2])
             if _DECIMALS.match(after) and gap < 2 * _WORD_GAP:  # a monospaced point stands apart
                 spaces[cut] = 0
-            if _is_one_token(pair, spaces[cut], gap):
+            adjacent = places[cut] - places[cut - 1] < _LETTER_PITCH * height
+            if adjacent and _is_one_token(pair, spaces[cut], gap):
                 continue
             if not any(map(_is_unspaced, pair)):
                 spaces[cut] = 1

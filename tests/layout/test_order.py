@@ -96,3 +96,9 @@ def test_a_gutter_as_narrow_as_a_loose_space_parts_columns_even_beside_a_hanging
         return [box(a, 24 * n, b - a - 8, 20) for n, xs in enumerate(rows) for a, b in pairwise(xs)]
 
     assert_in_order(column(0, [0] * 15) + column(416, [0, 30, 30, 30, 30] * 3))
+
+
+def test_a_long_paragraph_is_a_column_beside_lines_that_stand_between_equations():
+    left = [box(0, 27 * row, 400, 20) for row in range(9)]
+    right = [box(450 + 150 * (row % 2), 27 * row, 400 - 300 * (row % 2), 20) for row in range(9)]
+    assert_in_order(left + right)

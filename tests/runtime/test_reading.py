@@ -75,7 +75,7 @@ def test_what_is_no_text_gets_none(recogniser):
     noise = np.random.default_rng(0).integers(0, 2, (8, 40), np.uint8) * 255
     image.paste(Image.fromarray(noise).resize((120, 24)), (20, 100))
     page = page_of(image, [*boxes, box(20, 100, 120, 24)], recogniser)
-    assert (page.text, page[1].text, page.lines[1].confidence) == ("Harbour", "", 0)
+    assert (page.text, page[1].text, page.lines[1].confidence) == ("Harbour\n\ufffd", "", 0)
 
 
 def test_a_right_to_left_row_is_in_logical_order():

@@ -55,13 +55,6 @@ def test_a_tall_digit_is_no_vertical_word(read):
     assert np.linalg.norm(reading.rails[0, 0] - (188, 179)) < 16
 
 
-def test_int8_reads_as_the_file_itself_does(read):
-    picture, outline = sign(("No. 1,043.43", CENTRE, 0)), box(60, 176, 280, 50)
-    quick, exact = (each(picture, outline) for each in (read, Recogniser(model=_default_model())))
-    assert quick.text == exact.text
-    assert 0 < abs(quick.confidence - exact.confidence) < 0.03
-
-
 def test_a_page_reads_the_same_on_any_number_of_threads():
     detector = TextDetector(read=True)
     picture = sign(*((f"Pier {n}", (200, 60 * n - 10), 180) for n in range(1, 7)))
@@ -92,12 +85,12 @@ def test_a_detector_with_threads_reads_in_a_forked_child(monkeypatch):
         child.kill()
 
 
-@pytest.mark.parametrize(("value", "threads"), [("3", 3), ("4,2", 4), ("", 0)])
+@pytest.mark.parametrize(("value", "threads"), [("3", 3), ("4,2", 4), ("", cv2.getNumberOfCPUs())])
 def test_omp_num_threads_is_honoured(monkeypatch, value, threads):
     monkeypatch.setenv("OMP_NUM_THREADS", value)
     detector = TextDetector(read=True)
     assert detector.network.session._session.get_session_options().intra_op_num_threads == threads
-    assert detector.pipeline.recogniser.threads == (threads or cv2.getNumberOfCPUs())
+    assert detector.pipeline.recogniser.threads == threads
 
 
 def test_another_recogniser_may_have_its_dictionary_beside_it(tmp_path):

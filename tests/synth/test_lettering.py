@@ -71,7 +71,7 @@ def test_an_outline_is_little_larger_than_its_letters(curve):
 @pytest.mark.parametrize("letter", "Ag8&é")
 def test_glyphs_are_the_ones_that_freetype_draws(name, letter):
     expected = Image.new("L", (400, 400))
-    font = ImageFont.truetype(FONTS[name], 256)
+    font = ImageFont.truetype(FONTS[name], 256, layout_engine=ImageFont.Layout.BASIC)
     ImageDraw.Draw(expected).text((60, 280), letter, 255, font, anchor="ls")
     expected = np.asarray(expected) > 127
 

@@ -1,0 +1,93 @@
+"""Drawn pages through the shipped model and the recogniser. Nothing may change or vanish."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from projects_pbformer import TextDetector
+from projects_pbformer.synth import bundled_fonts
+
+pytest.importorskip("rapidocr")
+EM = 22
+(SANS,) = (font for font in bundled_fonts() if font.name.startswith("Arimo["))
+(MONO,) = (font for font in bundled_fonts() if font.name.startswith("Inconsolata"))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return TextDetector(read=True)
+
+
+def draw(rows, font=SANS, spacing=1.5):
+    """A row is a text, or a dict of texts by the x, in ems, at which they start."""
+    image = Image.new("RGB", (48 * EM, round(EM * (spacing * len(rows) + 3))), "white")
+    for number, row in enumerate(rows):
+        for x, text in (row if isinstance(row, dict) else {2: row}).items():
+            place = x * EM, EM * (1.5 + spacing * number)
+            ImageDraw.Draw(image).text(place, text, "black", ImageFont.truetype(font, EM))
+    return image
+
+
+def joined(rows):
+    return [" ".join(row.values()) for row in rows]
+
+
+@pytest.mark.parametrize("font", [SANS, MONO])
+def test_repeated_digits_and_letters_are_all_read(reader, font):
+    rows = [
+        "Total 160,000,000",
+        "Limit 999999999",
+        "Vorsitz 1111000088",
+        "recall 11111000 40,000,000",
+    ]
+    assert reader(draw(rows, font)).text.splitlines() == rows
+
+
+@pytest.mark.parametrize(
+    ("row", "first", "last"),
+    [
+        ("Payment не получен 300", "Payment", "300"),
+        ("Invoice 42 Оплачено полностью", "Invoice 42", "\ufffd"),
+        ("Получено полностью 1,250.00 EUR", "\ufffd", "1,250.00 EUR"),
+    ],
+)
+def test_a_word_in_another_script_is_marked_and_spares_its_neighbours(reader, row, first, last):
+    page = reader(draw([row]))
+    assert page.text.startswith(f"{first} ") and page.text.endswith(f" {last}")
+    assert page.unread == page.text.count("\ufffd") == [w.text for w in page].count("") > 0
+
+
+def test_unread_words_are_counted_on_standard_error(pbformer, tmp_path):
+    draw(["Оплачено полностью", "Paid"]).save(tmp_path / "a.png")
+    draw(["Paid"]).save(tmp_path / "b.png")
+    outcome = pbformer("read", tmp_path)
+    assert (outcome.status, outcome.out) == (0, "\ufffd \ufffd\nPaid\n\fPaid\n\f")
+    assert outcome.err.startswith(f"note: 2 words couldn't be read, first in {tmp_path / 'a.png'}")
+    assert outcome.err.count("\n") == 1
+
+
+@pytest.mark.parametrize("gutter", [19, 26])
+def test_a_payee_stays_with_the_account_number(reader, gutter):
+    firms = ("Harbour Marine Insurance", "Greenfield Dairy Produce", "Castle Street Hardware")
+    digits = np.random.default_rng(0).integers(1000, 9999, (6, 4)).astype(str)
+    rows = [
+        {2: f"{firm} Company", gutter: " ".join(["NL42", *account])}
+        for firm, account in zip(firms * 2, digits, strict=True)
+    ]
+    read = reader(draw(rows)).text.replace(" ", "").splitlines()
+    assert read == [row.replace(" ", "") for row in joined(rows)]
+
+
+def test_a_footer_of_two_columns_leaves_the_table_above_it_whole(reader):
+    table = []
+    for number in "234":
+        table.append({2: number, 14: "15", 22: "Garden chairs with green cushions", 43: "84.50"})
+        table.append({22: "delivered to the northern entrance"})
+    left = ["payment is due within thirty days of the", "date above and should be sent to the"] * 2
+    right = [
+        "goods remain our property until they have",
+        "been paid for and may then be taken back",
+    ]
+    footer = [{2: a, 22: b} for a, b in zip(left, right * 2, strict=True)]
+    read = reader(draw([*table, {}, *footer])).text.splitlines()
+    assert read == joined(table) + left + right * 2
