@@ -26,7 +26,7 @@ def photos(labels: str) -> Iterator[Sample]:
     for image in read_labels(labels).require_intact().images:
         if image.path is None:
             raise SystemExit(f"{labels}: found no photo for {image.name}")
-        yield read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
+        yield read_photo(image.path, image.page).rgb, image.labels_in(Frame.VIEWED)
 
 
 def typeset(

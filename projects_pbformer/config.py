@@ -23,6 +23,8 @@ def _add_model(model: CfgNode) -> None:
     # Also predict where there is text too fine to outline, and run those places again, larger.
     # This needs INPUT.MIN_SIZE_TEST 0, with which the model is given the whole photo.
     model.PBFORMER.ZOOM = False
+    # With ZOOM, that map has the middle, the height and the angle of every line, for a tracer.
+    model.PBFORMER.LINE_MAP = False
     # fast, normal or best: as `pbformer detect --effort`, for evaluation and DefaultPredictor.
     model.PBFORMER.EFFORT = "normal"
     # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
@@ -34,6 +36,8 @@ def _add_model(model: CfgNode) -> None:
     # Download its ImageNet weights when training starts without MODEL.WEIGHTS.
     model.TRUNK.PRETRAINED = True
     model.TRUNK.FROZEN_BN = True
+    # If given, the channels of a ResNet's four stages, which may be fewer than its own.
+    model.TRUNK.WIDTHS = ()
 
     model.FUSION = CfgNode()
     # CPA, NoFusion, FPN, FPNWithCPA or AdaptiveScaleFusion.

@@ -1,10 +1,15 @@
-"""Link the fonts that the shipped model's rendered text is set in into one folder.
+r"""Link the fonts that the shipped model's rendered text is set in into one folder.
 
 They are the bundled training fonts, and these of Debian's:
 
-    apt-get install fonts-noto-core fonts-noto-cjk fonts-dejavu fonts-liberation fonts-cmu \
-        fonts-freefont-ttf fonts-urw-base35 fonts-open-sans fonts-ocr-a fonts-ocr-b fonts-nanum \
-        fonts-arphic-ukai
+    apt-get install fonts-{noto-core,noto-cjk,noto-cjk-extra,dejavu,liberation,cmu,freefont-ttf,inter} \
+        fonts-{urw-base35,open-sans,ocr-a,ocr-b,nanum,nanum-extra,unfonts-core,woowa-bm,lato} \
+        fonts-{arphic-ukai,arphic-uming,lxgw-wenkai,smiley-sans,klee,seto,kouzan-mouhitsu,mplus} \
+        fonts-{reggae,rocknroll,bebas-neue,comfortaa,league-spartan,kaushanscript,leckerli-one} \
+        fonts-{lobstertwo,yanone-kaffeesatz,quicksand,dosis,play,jura,gnutypewriter,courier-prime} \
+        fonts-{comic-neue,hack,dkg-handwriting,breip,rufscript,ebgaramond,vollkorn,oldstandard} \
+        fonts-{blankenburg,sil-scheherazade,hosny-amiri,lohit-deva,lohit-beng-bengali,deva-extra} \
+        fonts-{beng-extra,paratype,engadget,f500,staypuft,summersby,isabella,national-park,3270}
     python tools/collect_fonts.py datasets/fonts
 """
 
@@ -28,6 +33,15 @@ NimbusRoman-Italic NimbusSans-BoldItalic OCRA OCRB OpenSans-CondBold
 OpenSans-ExtraBold OpenSans-Italic OpenSans-Light OpenSans-Regular OpenSans-Semibold P052-Bold
 P052-Italic P052-Roman URWBookman-Demi URWBookman-Light URWGothic-Book URWGothic-Demi
 Z003-MediumItalic cmunbx cmunrm cmunss cmunssdc cmunti cmuntt ukai
+3270-Regular Amiri-Bold BebasNeue-Bold Blankenburg_UNZ1A BMDOHYEON_ttf BMEULJIROTTF BMHANNAPro
+BMJUA_ttf BMKIRANGHAERANG-TTF BMYEONSUNG_ttf Breip Comfortaa-Bold ComicNeue-Bold dkgBd Dosis-Bold
+EBGaramond12-Regular Engadget f500 GNUTypewriter Hack-Regular Isabella Jura-Bold kalimati
+KaushanScript-Regular KleeOne-SemiBold kouzan-mouhitsu Lato-Black LeagueSpartan-Bold
+LeckerliOne-Regular LobsterTwo-BoldItalic Lohit-Bengali Lohit-Devanagari LXGWWenKai-Bold
+Mplus1-Black Muktibold NanumBrush NanumGothicExtraBold NationalPark-Outline NotoSansCJK-Black
+NotoSansCJK-Light NotoSerifCJK-Black OldStandard-Bold Play-Bold Quicksand-Medium ReggaeOne-Regular
+RocknRollOne-Regular Rufscript010 setofont SmileySans-Oblique StayPuft summersby uming UnDinaruBold
+UnGraphicBold UnGungseo UnPilgiBold Vollkorn-Black YanoneKaffeesatz-Bold
 """
 
 

@@ -125,6 +125,6 @@ def read_words(path: Path, images: Path | None = None) -> Iterator[tuple[Pixels,
     def photos() -> Iterator[tuple[Pixels, list[Label]]]:
         for image in labelled:
             assert image.path
-            yield read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
+            yield read_photo(image.path, image.page).rgb, image.labels_in(Frame.VIEWED)
 
     return photos()

@@ -23,7 +23,7 @@ def _total_text(split: str) -> Layouts:
 _SIDE_BY_SIDE: dict[str, tuple[str, ...]] = dict.fromkeys(
     ("icdar2015", "docbank", "sroie"), ("train", "val")
 )
-_SIDE_BY_SIDE |= dict.fromkeys(("born_digital", "au_mstr"), ("val",))
+_SIDE_BY_SIDE |= dict.fromkeys(("born_digital", "au_mstr", "korean_streets", "funsd"), ("val",))
 _SIDE_BY_SIDE |= {"mlt2017_latin": ("train",)}
 
 LAYOUTS: dict[str, Layouts] = {

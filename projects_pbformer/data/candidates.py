@@ -7,7 +7,8 @@ from ..geometry import Band, Points
 from ..geometry.rails import half_turned, long_sides, measure, quarter_turned, to_photo, where
 from ..geometry.sides import name_chains
 from ..runtime.words import RAIL_POINTS
-from .scenes import Outlines, Scene
+from .outlines import Outlines
+from .scene import Scene
 
 _SHARES = {"texts": 0.4, "proposals": 0.55, "lines": 0.12, "clutter": 0.05}
 _HALF_TURNED, _QUARTER_TURNED = 0.22, 0.2

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from detectron2.structures import BoxMode
 from detectron2.utils import comm
 
 from ..errors import UserError
-from ..images import photo_header, read_photo
+from ..images import Photo, photo_header, read_photo
 from ..labels import DefectKind, Frame, Label, LabelledImage, read_labels
 
 Record = dict[str, Any]
@@ -60,7 +61,10 @@ def read_records(
 
 def to_record(image: LabelledImage) -> Record:
     assert image.path is not None
-    width, height, orientation = photo_header(image.path)
+    if image.page and image.size:
+        (width, height), orientation = image.size, 1
+    else:
+        width, height, orientation = photo_header(image.path)
     image, annotations = replace(image, size=(width, height), orientation=orientation), []
     for label in image.labels_in(Frame.VIEWED):
         polygon = label.polygon
@@ -72,15 +76,22 @@ def to_record(image: LabelledImage) -> Record:
                 "category_id": 0,
                 "iscrowd": int(label.ignored),
                 "text": label.text,
+                "line": label.group,
             }
         )
     return {
         "file_name": str(image.path),
+        "page": image.page,
         "image_id": image.name,
         "width": width,
         "height": height,
         "annotations": annotations,
     }
+
+
+def read_record(record: Record) -> Photo:
+    """Its photo, which may be a page of a PDF."""
+    return read_photo(record["file_name"], record.get("page"))
 
 
 def to_labels(record: Record) -> list[Label]:
@@ -91,18 +102,23 @@ def to_labels(record: Record) -> list[Label]:
         if not isinstance(polygons, list) or len(polygons) != 1:
             raise UserError(f"{record['file_name']}: a text's segmentation must be one polygon")
         polygon = np.asarray(polygons[0], dtype=np.float64).reshape(-1, 2)
-        labels.append(Label(polygon, annotation.get("text", ""), bool(annotation.get("iscrowd"))))
+        text, ignored = annotation.get("text", ""), bool(annotation.get("iscrowd"))
+        labels.append(Label(polygon, text, ignored, group=annotation.get("line")))
     return labels
 
 
 def hold_out(records: list[Record], share: float) -> tuple[list[Record], list[Record]]:
     """The rest and the held-out photos: the same ones wherever the dataset's folder is."""
     count = min(max(1, round(share * len(records))), len(records) - 1) if share else 0
-    order = sorted(records, key=lambda record: zlib.crc32(Path(record["file_name"]).name.encode()))
+    order = sorted(records, key=_hash_of_name)
     with_text = [i for i, record in enumerate(order) if any(x.usable for x in to_labels(record))]
     if count and len(with_text) > 1 and with_text[0] >= count:  # there would be nothing to score
         order.insert(0, order.pop(with_text[0]))
     return order[count:], order[:count]
+
+
+def _hash_of_name(record: Record) -> int:
+    return zlib.crc32(os.fsencode(f"{Path(record['file_name']).name}{record.get('page') or ''}"))
 
 
 def training_splits(cfg: CfgNode) -> tuple[list[Record], list[Record]]:
@@ -136,7 +152,7 @@ def _load_all(names: Iterable[str], of_lines: Container[str]) -> list[Record]:
 
 def _check(record: Record) -> None:
     to_labels(record)
-    read_photo(record["file_name"])
+    read_record(record)
 
 
 def _without_copies(splits: dict[str, list[Record]]) -> Iterator[list[Record]]:
@@ -144,13 +160,13 @@ def _without_copies(splits: dict[str, list[Record]]) -> Iterator[list[Record]]:
 
     Their scores would be false ones. Total-Text's official training set has two of its test photos.
     """
-    seen: dict[bytes, tuple[str, str]] = {}
+    digest = cache(lambda name: hashlib.sha1(Path(name).read_bytes()).digest())
+    seen: dict[tuple[bytes, int | None], tuple[str, str]] = {}
     for split, records in splits.items():
         kept, copies = [], []
         for record in records:
             name = record["file_name"]
-            digest = hashlib.sha1(Path(name).read_bytes()).digest()
-            other_split, other = seen.setdefault(digest, (split, name))
+            other_split, other = seen.setdefault((digest(name), record.get("page")), (split, name))
             if other_split == split:
                 kept.append(record)
             else:

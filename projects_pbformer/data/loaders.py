@@ -15,8 +15,9 @@ from ..errors import UserError
 from .datasets import Record
 from .mapper import TrainingMapper, whole_photo
 from .strips import strip_inputs
+from .tracing import tracer_inputs
 
-_STRIPS_PER_SCENE = 12
+_STRIPS_PER_SCENE = 10
 
 
 class Batches(IterableDataset):
@@ -29,6 +30,7 @@ class Batches(IterableDataset):
         if not self.crops + self.strips:
             raise UserError("SOLVER.IMS_PER_BATCH is 0, and there is no second look to train")
         self.records = records or [{}]  # a run on synthetic images alone has no photos
+        self.sampler = tracer_inputs if cfg.MODEL.SECOND_LOOK.NAME == "LineTracer" else strip_inputs
         self.weights = cfg.DATASETS.WEIGHTS
         self.seed = seed
 
@@ -61,7 +63,7 @@ class Batches(IterableDataset):
         wanted = self.strips
         while wanted:
             scene = self.mapper.scenes(next(records), rng)
-            inputs = strip_inputs(scene, min(wanted, _STRIPS_PER_SCENE), rng)
+            inputs = self.sampler(scene, min(wanted, _STRIPS_PER_SCENE), rng)
             wanted -= len(inputs["strips"])
             yield inputs
 

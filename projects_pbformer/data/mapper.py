@@ -1,32 +1,29 @@
 """From a dataset dict to the first stage's input."""
 
-from dataclasses import replace
 from typing import Any
 
-import cv2
 import numpy as np
-import shapely
 import torch
 from detectron2.config import CfgNode, configurable
 from detectron2.structures import Instances
 from numpy.random import Generator
 
-from ..geometry import Points
 from ..geometry.sides import name_chains
-from ..images import Pixels, read_photo
+from ..images import Pixels
 from ..runtime.mipmap import Mipmap
-from ..runtime.network_io import FINE_TEXT_STRIDE, fitting_scale
+from ..runtime.network_io import fitting_scale
+from . import maps
 from .augmentation import random_colours, random_view
-from .datasets import Record
-from .scenes import Outlines, Scene, Scenes
+from .datasets import Record, read_record
+from .outlines import Outlines
+from .scene import Scene
+from .scenes import Scenes
 
 _MEAN_COLOUR = (124, 116, 104)  # ImageNet's, which a model that doesn't zoom pads with
 _THINNEST = 3.0  # pixels; a text that a crop shows thinner than this is ignored
 _CLOSEST = 4.0  # crop pixels for each photo pixel, in a close-up whose text still fits
 _FAINTEST, _LEAST_SCALE = 1.8, 0.2  # of the focus of a distant crop, and of its photo
-_FINE, _ZOOMED = 10.0, 17.0  # the thickness under which a text is zoomed in on, and that after
-_RIM = 0.3  # of a text's thickness, around its core in the mask
-_THICKEST = 32  # pixels; the map of fine text says nothing of thicker ones
+_FINE, _ZOOMED = 10.0, 13.0  # the thickness under which a text is zoomed in on, and that after
 
 
 def _tensor(rgb: Pixels) -> torch.Tensor:
@@ -35,7 +32,7 @@ def _tensor(rgb: Pixels) -> torch.Tensor:
 
 def whole_photo(record: Record) -> Record:
     """The input for evaluation. The model resizes the photo itself, as in ``pbformer detect``."""
-    photo = read_photo(record["file_name"])
+    photo = read_record(record)
     height, width = photo.rgb.shape[:2]
     return record | {
         "image": _tensor(photo.rgb),
@@ -88,9 +85,7 @@ class TrainingMapper:
         texts = crop.texts
         unclear = texts.ignored | (texts.thicknesses < _THINNEST)
         sides = torch.tensor(name_chains(texts.chains[~unclear], self.points), dtype=torch.float32)
-        ignored = np.zeros((size, size), np.uint8)
-        for ring in texts.rings[unclear]:
-            _paint(ignored, ring, 1, rim=3)
+        ignored = maps.ignored_mask(texts[unclear], size)
         inputs = {
             "file_name": crop.name,
             "image": _tensor(crop.photo.rgb),
@@ -98,8 +93,11 @@ class TrainingMapper:
             "ignored": torch.from_numpy(ignored).bool(),
         }
         if self.masks:
-            inputs["mask"] = _text_mask(texts[~unclear], ignored)
-        return inputs | {"thickness": _thickness_map(crop, size)} if self.zooms else inputs
+            inputs["mask"] = torch.from_numpy(maps.text_mask(texts[~unclear], ignored))
+        if self.zooms:
+            line_map = maps.line_map(crop.lines, texts[texts.ignored], size)
+            inputs["line_map"] = torch.from_numpy(line_map)
+        return inputs
 
     def augment(self, record: Record, size: int, rng: Generator) -> Scene:
         """A square crop of this size, with the texts that show in it."""
@@ -112,7 +110,7 @@ class TrainingMapper:
             outlines.moved(matrix).within((size, size), self.crops.MOST_CUT)
             for outlines in (scene.texts, scene.lines)
         )
-        return Scene(scene.name, Mipmap(random_colours(rng, rgb)), texts, lines)
+        return Scene(scene.name, Mipmap(random_colours(rng, rgb)), texts, lines, scene.exact_lines)
 
     def _aim(self, scene: Scene, size: int, rng: Generator) -> tuple[Outlines, float]:
         """The text to show, if there is one, and the scale: about that at which a test sees it."""
@@ -133,34 +131,3 @@ class TrainingMapper:
         if self.zooms and zoom * usual * thickness < 0.7 * _FINE:
             return focus, zoom * min(_ZOOMED / thickness, _CLOSEST)
         return focus, zoom * usual
-
-
-def _text_mask(texts: Outlines, ignored: np.ndarray) -> torch.Tensor:
-    """Each pixel's class: 0 for background, 1 in a text's rim, 2 in its core, and -1 if unknown."""
-    mask = -ignored.astype(np.int8)
-    cores = shapely.buffer(shapely.polygons(texts.rings), -_RIM * texts.thicknesses)
-    for ring in texts.rings:
-        _paint(mask, ring, 1, rim=0)
-    for core in shapely.get_parts(cores[~shapely.is_empty(cores)]):
-        _paint(mask, shapely.get_coordinates(core.exterior), 2, rim=0)
-    return torch.from_numpy(mask)
-
-
-def _thickness_map(crop: Scene, size: int) -> torch.Tensor:
-    """The thickness of the text in each cell. It is 0 where there is none, and -1 if unknown."""
-    cells = np.zeros((2 * size // FINE_TEXT_STRIDE,) * 2, np.float32)  # at twice the resolution
-    lines = replace(crop.lines, ignored=np.zeros(len(crop.lines), bool))
-    # A word tells the thickness better than its line does, and a line better than nothing.
-    texts = crop.texts[crop.texts.ignored] + lines + crop.texts[~crop.texts.ignored]
-    values = np.where(texts.ignored | (texts.thicknesses > _THICKEST), -1, texts.thicknesses)
-    for ring, value in zip(texts.rings * len(cells) / size, values.tolist(), strict=True):
-        _paint(cells, ring, value, rim=1)
-    quarters = torch.from_numpy(cells).unfold(0, 2, 2).unfold(1, 2, 2).flatten(2)
-    return torch.where(quarters.amax(2) > 0, quarters.amax(2), quarters.amin(2))
-
-
-def _paint(image: np.ndarray, ring: Points, value: float, rim: int) -> None:
-    points = [np.floor(ring).astype(np.int32)]
-    cv2.fillPoly(image, points, value)
-    if rim > 1:
-        cv2.polylines(image, points, isClosed=True, color=value, thickness=rim)

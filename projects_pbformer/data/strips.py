@@ -17,7 +17,8 @@ from ..runtime.strips import CENTRES, COLUMNS, HEIGHT, MARGIN, WIDTH, Column, cu
 from .augmentation import random_colours
 from .candidates import draw_candidates
 from .datasets import Record
-from .scenes import Outlines, Scene
+from .outlines import Outlines
+from .scene import Scene
 
 _POINTS = 9
 _LEAST_OVERLAP = 0.25  # in height, between a candidate and the text that its column is to describe
@@ -30,11 +31,12 @@ def strip_inputs(scene: Scene, count: int, rng: Generator) -> Record:
     strips, aspects = cut(scene.photo, frames)
     pairs = zip(strips, measure(frames)[1], strict=True)
     strips = np.stack([random_colours(rng, _worn(strip, height, rng)) for strip, height in pairs])
+    lines = scene.lines if scene.exact_lines else scene.lines[:0]
     return {
         "file_name": scene.name,
         "strips": torch.from_numpy(strips),
         "aspects": torch.from_numpy(aspects),
-        "gt_columns": torch.from_numpy(true_columns(frames, scene.texts, scene.lines)).float(),
+        "gt_columns": torch.from_numpy(true_columns(frames, scene.texts, lines)).float(),
     }
 
 

@@ -18,7 +18,7 @@ from ..files import replacing
 from .configs import dump_config
 
 FORMAT = 2
-_OPTIONAL_PARTS = {"fine_text", "second_look"}
+_OPTIONAL_PARTS = {"fine_text", "line_map", "second_look"}
 
 
 def save_weights(path: Path, weights: dict[str, Tensor], cfg: CfgNode, **extras: Any) -> None:

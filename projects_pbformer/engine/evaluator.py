@@ -64,7 +64,7 @@ class TextEvaluator(DatasetEvaluator):
             detections = [Label(text.polygon, score=text.score) for text in texts]
             kept = [text for text in texts if text.score >= (self.threshold or 0)]
             name, size = photo["file_name"], (photo["width"], photo["height"])
-            line = json_line(name, *size, photo["orientation"], kept)
+            line = json_line(name, *size, photo["orientation"], kept, photo.get("page"))
             self._images.append(
                 _Scored(name, (to_labels(photo), detections), line, photo.get("source", 0))
             )

@@ -62,7 +62,7 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     model = load_model(cfg).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
     image = torch.zeros(*canvas_size(256, 384, square=False), 3, dtype=torch.uint8)
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
-    outputs = list(Answers._fields[: 3 if model.fine_text else 2])
+    outputs = list(Answers._fields[: 3 if model.zoom_map else 2])
     exported = _trace(_FirstStage(model), {"image": image}, sides, outputs)
 
     padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]

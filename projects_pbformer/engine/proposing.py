@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 from detectron2.utils import comm
 
-from ..data.datasets import Record
+from ..data.datasets import Record, read_record
 from ..geometry import Points
-from ..images import read_photo
 from ..runtime.effort import EFFORTS
 from ..runtime.mipmap import Mipmap
 from ..runtime.network_io import Network
@@ -32,6 +31,6 @@ def with_proposals(
 
 def _on_mirror_image(pipeline: Pipeline, record: Record) -> Points:
     """The first stage knows its training photos too well to make its typical mistakes on them."""
-    mirrored = Mipmap(np.ascontiguousarray(read_photo(record["file_name"]).rgb[:, ::-1]))
+    mirrored = Mipmap(np.ascontiguousarray(read_record(record).rgb[:, ::-1]))
     rails = pipeline.candidates(mirrored).rails
     return rails[:, :, ::-1] * (-1, 1) + (mirrored.size[0], 0)

@@ -13,6 +13,7 @@ from pypdfium2 import raw
 
 from .locks import fork_safe_lock
 from .pdf_damage import check_picture
+from .pdf_text import PageText, page_text
 from .photo import MAX_PIXELS, Photo, Unreadable, check_size
 
 DOTS_PER_INCH = 200  # 6-point print is then 17 pixels tall
@@ -47,6 +48,12 @@ class PdfFile:
             bitmap = page.render(scale, force_bitmap_format=raw.FPDFBitmap_BGR, rev_byteorder=True)
             with closing(bitmap):  # the pixels are Python's, and outlive it
                 return Photo(bitmap.to_numpy(), 1)
+
+    def text(self, index: int) -> PageText:
+        unit = self._user_units.get(index, 1)
+        with self._document() as document:
+            page = document[index]
+            return page_text(page, _size(page, _scale(page, unit)))
 
     @cached_property
     def _user_units(self) -> dict[int, float]:

@@ -32,10 +32,10 @@ class _Document(Protocol):
     def decode(self, index: int) -> Photo: ...
 
 
-def read_photo(path: ImageFile) -> Photo:
-    """Decode a file. Of several pages, take the first."""
+def read_photo(path: ImageFile, page: int | None = None) -> Photo:
+    """Decode a file. Of several pages, take this one, counted from 1, or else the first."""
     with _opened(path) as document:
-        return document.decode(0)
+        return document.decode((page or 1) - 1)
 
 
 def photo_header(path: ImageFile) -> tuple[int, int, int]:

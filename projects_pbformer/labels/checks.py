@@ -11,10 +11,10 @@ _SLACK = 2  # pixels; tools disagree about where a photo's edge is
 
 def repeated_images(images: list[LabelledImage]) -> list[Defect]:
     """A photo with two records: either would call the other's texts background."""
-    first: dict[Path | str, LabelledImage] = {}
+    first: dict[tuple[Path | str, int | None], LabelledImage] = {}
     defects = []
     for image in images:
-        if (other := first.setdefault(image.path or image.name, image)) is not image:
+        if (other := first.setdefault((image.path or image.name, image.page), image)) is not image:
             cause = f"{image.name} already has a record, in {other.source}"
             defects.append(Defect(image.source, None, cause, DefectKind.BROKEN))
     return defects

@@ -37,6 +37,8 @@ def find_photos(
     A reader's ``path`` is only a first guess. Labels without any photos are no defect, unless
     a folder was named.
     """
+    if any(image.page for image in images):  # a PDF is its own photos
+        return images, []
     found, photos = _in_folder(images, folder) if folder else _beside_labels(images)
     if not found and not folder:
         return [replace(image, path=None) for image in images], []

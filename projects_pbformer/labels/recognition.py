@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import UserError
 from .files import BadRecord, LabelFile
 from .formats import Format
+from .formats.pdf import PDF
 from .formats.tables import SPREADSHEET_SUFFIXES
 from .records import DefectKind
 
@@ -25,12 +26,15 @@ def recognise(path: Path, files: list[LabelFile], formats: dict[str, Format]) ->
         # A damaged file can pass for a more general relative of its format.
         if (general := formats[name].refines) and counts[general] <= counts[name]:
             del counts[general]
+    if len(counts) > 1 or any(file.suffix == ".txt" and _is_blank(file) for file in files):
+        del counts[PDF.name]  # beside other labels, a PDF is a dataset's paper or the like
     if len(counts) > 1:
         listed = ", ".join(f"{name} ({examples[name].name})" for name in counts)
         raise UserError(f"{path}: holds several formats: {listed}; choose one with --format")
     if counts:
         return formats[next(iter(counts))]
-    if files and all(file.suffix == ".txt" and _is_blank(file) for file in files):
+    texts = [file for file in files if file.suffix not in PDF.suffixes]
+    if texts and all(file.suffix == ".txt" and _is_blank(file) for file in texts):
         return formats["points"]
     raise UserError(_why_unknown(path, files))
 

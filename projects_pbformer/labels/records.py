@@ -67,6 +67,7 @@ class LabelledImage:
         lines: The outlines of its lines of text, if the file has those beside its words.
         frame_is_certain: The labels are in ``frame``, whichever way round the stated size is.
         original_name: If the photo is a copy made for a label tool, the name of its original.
+        page: If the photo is a page of the PDF at ``path``, its number, counted from 1.
     """
 
     name: str
@@ -81,6 +82,7 @@ class LabelledImage:
     lines: list[Label] | None = None
     frame_is_certain: bool = False
     original_name: str | None = None
+    page: int | None = None
 
     def on_photo(self, size: tuple[int, int] | None, orientation: int | None) -> "LabelledImage":
         """This record, on a photo with this viewed size and orientation.

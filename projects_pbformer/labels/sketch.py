@@ -26,7 +26,7 @@ def as_viewed(image: LabelledImage) -> tuple[Pixels, list[Label]]:
         width, height = np.ceil(np.multiply(image.size or reach, scale)).astype(int)
         labels = [replace(label, polygon=label.polygon * scale) for label in image.labels]
         return np.full((height, width, 3), 64, np.uint8), labels
-    return read_photo(image.path).rgb, image.labels_in(Frame.VIEWED)
+    return read_photo(image.path, image.page).rgb, image.labels_in(Frame.VIEWED)
 
 
 def draw_sides(rgb: Pixels, labels: list[Label]) -> Pixels:

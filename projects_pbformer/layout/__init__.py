@@ -6,7 +6,8 @@ on screen. Lengths are mostly in text heights, so nothing depends on the image's
 
 from .ends import run_on
 from .lines import Lines, find_lines
+from .links import link_words
 from .order import rows_in_order
 from .outlines import line_rails
 
-__all__ = ["Lines", "find_lines", "line_rails", "rows_in_order", "run_on"]
+__all__ = ["Lines", "find_lines", "line_rails", "link_words", "rows_in_order", "run_on"]

@@ -9,6 +9,7 @@ Shapes: N words, P pairs of ends.
 import numpy as np
 import shapely
 
+from ..geometry import Points
 from ..geometry.polygons import as_points
 from ..geometry.rails import Floats
 from .spines import Indices, Spines, unit
@@ -19,6 +20,14 @@ _GAP_SAY = 4.0  # log-odds for each height of gap
 _LINK_DOUBTS = 0.02, 0.001  # a sure link bridges a missed word, but no link parts close words
 # Each of these costs one unit of log-odds, and twice as much costs four.
 _STEP, _SIZE_RATIO, _BEND = 0.25, 1.7, np.radians(35)
+
+
+def link_words(rails: Points) -> list[list[int]]:
+    """Each line, as the ends at which it enters its words, by geometry alone."""
+    lines = chains(Spines.of(rails), np.full((len(rails), 2), np.nan), np.zeros(len(rails)))
+    return [
+        [end ^ 1 for end in x[::-1]] if 2 * sum(e % 2 for e in x) > len(x) else x for x in lines
+    ]
 
 
 def chains(words: Spines, links: Floats, senses: Floats) -> list[list[int]]:

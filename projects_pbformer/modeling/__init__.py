@@ -18,6 +18,7 @@ from . import (
     iterative_decoder,
     queries,
     second_look,
+    tracer,
     two_stage_decoder,
 )
 from .fusions import Fusion
@@ -54,5 +55,6 @@ __all__ = [
     "iterative_decoder",
     "queries",
     "second_look",
+    "tracer",
     "two_stage_decoder",
 ]

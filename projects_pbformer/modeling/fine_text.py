@@ -11,6 +11,8 @@ from .layers import Output
 
 _HIDDEN = 48
 _USUAL_THICKNESS = 8.0  # pixels
+_THICKNESS = 0.72  # of a usual word, over the height of its line
+_THICKEST = 32  # pixels; the map says nothing of thicker text
 _TEXT_WEIGHT = 2.0  # a needless zoom costs a moment, and a missing one the text
 
 
@@ -31,8 +33,11 @@ class FineTextMap(nn.Sequential):
         return torch.stack([maps[:, 0].sigmoid(), maps[:, 1].exp()], dim=1)
 
     @staticmethod
-    def losses(maps: Tensor, thickness: Tensor) -> dict[str, Tensor]:
-        """``thickness`` is (B, h, w): 0 where there is no text, and negative where unknown."""
+    def losses(maps: Tensor, truth: Tensor) -> dict[str, Tensor]:
+        """``truth`` is (B, 3, 2h, 2w), from :func:`projects_pbformer.data.maps.line_map`."""
+        nearness, heights = F.max_pool2d(truth[:, :2], 2).unbind(1)
+        thickness = _THICKNESS * heights * (nearness > 0.05)
+        thickness = thickness.masked_fill((nearness < 0) | (thickness > _THICKEST), -1)
         logits, log_thickness = maps.unbind(1)
         text = (thickness > 0).float()
         # Each crop counts about alike, or a page's thousand cells would drown a far sign's ten.

@@ -63,3 +63,9 @@ def sine_encoding(points: Tensor, width: int) -> Tensor:
     frequencies = 2 * math.pi * 10000 ** -(torch.arange(bands, device=points.device) / bands)
     angles = (points[..., None] * frequencies).flatten(-2)
     return torch.cat([angles.sin(), angles.cos()], dim=-1)
+
+
+def interval_iou(first: Tensor, second: Tensor) -> Tensor:
+    """The IoU of (..., 2) intervals."""
+    (a, b), (c, d) = first.unbind(-1), second.unbind(-1)
+    return (b.minimum(d) - a.maximum(c)).relu() / (b.maximum(d) - a.minimum(c)).clamp(min=1e-3)

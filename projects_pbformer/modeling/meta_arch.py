@@ -20,11 +20,13 @@ from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
 from .instances import to_instances
 from .kernels import has_bf16, use_quick_kernels
+from .line_map import LineMap
 from .networks import TorchNetwork
 from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
 from .second_look import StripTransformer
 from .structures import Pyramid
 from .text_mask import TextMask
+from .tracer import LineTracer
 
 Inputs = list[dict[str, Any]]
 
@@ -34,7 +36,7 @@ class PBFormer(nn.Module):
     """Figure 2: a backbone and a PB transformer head.
 
     Args:
-        fine_text, text_mask, second_look: Parts that the paper doesn't have. They are optional.
+        fine_text, line_map, text_mask, second_look: Optional parts, which the paper doesn't have.
         settings: How images reach the network, and which answers are results.
         bf16: Whether the networks train under autocast. Geometry and the loss stay in fp32.
         compiled: Whether the network runs through ``torch.compile``.
@@ -50,8 +52,9 @@ class PBFormer(nn.Module):
         backbone: Backbone,
         head: PBTransformerHead,
         fine_text: FineTextMap | None = None,
+        line_map: LineMap | None = None,
         text_mask: TextMask | None = None,
-        second_look: StripTransformer | None = None,
+        second_look: LineTracer | StripTransformer | None = None,
         pixel_mean: list[float],
         pixel_std: list[float],
         settings: Settings,
@@ -63,6 +66,7 @@ class PBFormer(nn.Module):
         self.backbone = backbone
         self.head = head
         self.fine_text = fine_text
+        self.line_map = line_map
         self.text_mask = text_mask
         self.second_look = second_look
         self.settings = replace(settings, band_order=head.shape.band_order)
@@ -84,7 +88,8 @@ class PBFormer(nn.Module):
         return {
             "backbone": build_backbone(cfg),
             "head": build(HEAD_REGISTRY, cfg.MODEL.PB_HEAD.NAME, cfg),
-            "fine_text": FineTextMap(width) if own.ZOOM else None,
+            "fine_text": FineTextMap(width) if own.ZOOM and not own.LINE_MAP else None,
+            "line_map": LineMap(width) if own.ZOOM and own.LINE_MAP else None,
             "text_mask": TextMask(width, mask_weight) if mask_weight else None,
             "second_look": build(SECOND_LOOK_REGISTRY, look, cfg) if look else None,
             "pixel_mean": cfg.MODEL.PIXEL_MEAN,
@@ -107,6 +112,10 @@ class PBFormer(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.pixel_mean.device
+
+    @property
+    def zoom_map(self) -> LineMap | FineTextMap | None:
+        return self.line_map or self.fine_text
 
     def forward(self, inputs: Inputs) -> dict[str, Tensor] | list[dict[str, Instances]]:
         """Losses in training, and otherwise ``{"instances": ...}`` for each image.
@@ -143,12 +152,12 @@ class PBFormer(nn.Module):
 
     def _second_losses(self, inputs: Inputs) -> dict[str, Tensor]:
         assert self.second_look
-        strips, aspects, truth = (
+        *strips, truth = (
             torch.cat([x[key] for x in inputs]).to(self.device, non_blocking=True)
-            for key in ("strips", "aspects", "gt_columns")
+            for key in (*self.second_look.inputs, "gt_columns")
         )
         with self.autocast():
-            columns = self.second_look(strips, aspects)
+            columns = self.second_look(*strips)
         return self.second_look.losses(columns, truth)
 
     def _first_losses(self, inputs: Inputs) -> dict[str, Tensor]:
@@ -156,11 +165,11 @@ class PBFormer(nn.Module):
         sides = [x["instances"].gt_sides.to(self.device, non_blocking=True) for x in inputs]
         ignored = self._stack([x["ignored"].to(self.device, non_blocking=True) for x in inputs])
         losses = self.head.losses(output, sides, ignored)
-        if self.fine_text:
-            thickness = torch.stack([x["thickness"] for x in inputs]).to(self.device)
+        if zoom_map := self.zoom_map:
+            truth = torch.stack([x["line_map"] for x in inputs]).to(self.device)
             with self.autocast():
-                maps = self.fine_text(output.pyramid.maps[0])
-            losses |= self.fine_text.losses(maps, thickness)
+                maps = zoom_map(output.pyramid.maps[0])
+            losses |= zoom_map.losses(maps, truth)
         if self.text_mask:
             masks = self._stack([x["mask"].to(self.device, non_blocking=True) for x in inputs])
             with self.autocast():
@@ -193,8 +202,8 @@ class PBFormer(nn.Module):
         """The fields of :class:`~projects_pbformer.runtime.network_io.Answers`, for a batch."""
         last = output.layers[-1]
         answers = [last.logits.sigmoid(), self.head.shape.sample(last.params)]
-        if self.fine_text:
-            answers.append(self.fine_text.answers(self.fine_text(output.pyramid.maps[0])))
+        if zoom_map := self.zoom_map:
+            answers.append(zoom_map.answers(zoom_map(output.pyramid.maps[0])))
         return answers
 
     def _stack(self, images: list[Tensor]) -> Tensor:

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..runtime.strips import CENTRES, COLUMNS, HEIGHT, MARGIN, Column
-from .layers import AddNorm, FeedForward, Output
+from .layers import AddNorm, FeedForward, Output, interval_iou
 from .registries import SECOND_LOOK_REGISTRY
 
 _HEADS = 4
@@ -67,6 +67,7 @@ class _Layer(nn.Module):
 class StripTransformer(nn.Module):
     """Convolutions bring a strip to a row of columns, which then attend to each other."""
 
+    inputs = "strips", "aspects"
     centres: Tensor
 
     @configurable
@@ -116,7 +117,9 @@ class StripTransformer(nn.Module):
         found, true = columns[on_text], truth[on_text]  # (columns on a text, numbers)
         ends, sides = slice(Column.START, Column.TOP), slice(Column.TOP, Column.START_SLANT)
         slants = slice(Column.START_SLANT, Column.IN_LINE)
-        iou = _overlap(found[:, ends], true[:, ends]) * _overlap(found[:, sides], true[:, sides])
+        iou = interval_iou(found[:, ends], true[:, ends]) * interval_iou(
+            found[:, sides], true[:, sides]
+        )
 
         # A column is asked to be exact about an end as far as it is near to it.
         centres = self.centres.expand_as(on_text)[on_text, None]
@@ -149,9 +152,3 @@ class StripTransformer(nn.Module):
             "loss_look_line": entropy(Column.IN_LINE, in_line.clamp(min=0), (in_line >= 0).float()),
             "loss_look_direction": 0.3 * turned / on_text.numel(),
         }
-
-
-def _overlap(first: Tensor, second: Tensor) -> Tensor:
-    """The IoU of (..., 2) intervals."""
-    (a, b), (c, d) = first.unbind(-1), second.unbind(-1)
-    return (b.minimum(d) - a.maximum(c)).relu() / (b.maximum(d) - a.minimum(c)).clamp(min=1e-3)

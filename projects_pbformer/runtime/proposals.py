@@ -74,6 +74,10 @@ def _run(
         for tile, corner, sighting in _sightings(answers, canvas, photo, effort.least_score):
             sightings.append(sighting)
             if answers.fine_text is not None:
+                if len(answers.fine_text) == 4:
+                    cells = answers.fine_text
+                    cells = cells[:2].reshape(2, cells.shape[1] // 2, 2, -1, 2).max(axis=(2, 4))
+                    answers = answers._replace(fine_text=cells * np.array([1, 0.72])[:, None, None])
                 on_canvas = _cells(tile.core - tile.box[0] + corner)
                 maps[tile.view][_cells(tile.core)] = answers.fine_text[on_canvas]
     return sightings, maps

@@ -21,11 +21,8 @@ def photograph(rng: Generator, rgb: np.ndarray, most_blur: float) -> Pixels:
     if chance(rng, 0.7):
         rgb = cv2.GaussianBlur(rgb, (0, 0), most_blur * rng.uniform(0.4, 1.2))
     if chance(rng, 0.6):
-        top, left = rng.integers(_NOISE_TILE, size=2)
-        repeats = (height + top) // _NOISE_TILE + 1, (width + left) // _NOISE_TILE + 1, 1
-        noise = np.tile(_noise(), repeats)[top : top + height, left : left + width]
         strength = rng.uniform(0.03, 0.22)
-        rgb = cv2.addWeighted(rgb, 1, noise, strength, -128 * strength)
+        rgb = cv2.addWeighted(rgb, 1, noise(rng, (height, width)), strength, -128 * strength)
     if chance(rng, 0.25):
         rgb = compress(rng, rgb)
     return rgb
@@ -38,8 +35,15 @@ def compress(rng: Generator, rgb: Pixels) -> Pixels:
     return np.asarray(cv2.imdecode(cv2.imencode(".jpg", rgb, quality)[1], cv2.IMREAD_COLOR))
 
 
+def noise(rng: Generator, shape: tuple[int, ...]) -> Pixels:
+    """(H, W, 3) Gaussian noise around 128."""
+    (height, width), (top, left) = shape, rng.integers(_NOISE_TILE, size=2)
+    repeats = (height + top) // _NOISE_TILE + 1, (width + left) // _NOISE_TILE + 1, 1
+    return np.tile(_noise_tile(), repeats)[top : top + height, left : left + width]
+
+
 @cache
-def _noise() -> Pixels:
-    """Gaussian noise around 128. Drawing it afresh would take longer than the rest of a picture."""
-    noise = np.random.default_rng(0).normal(128, 32, (_NOISE_TILE, _NOISE_TILE, 3))
-    return noise.round().clip(0, 255).astype(np.uint8)
+def _noise_tile() -> Pixels:
+    """Drawing noise afresh would take longer than the rest of a picture."""
+    tile = np.random.default_rng(0).normal(128, 32, (_NOISE_TILE, _NOISE_TILE, 3))
+    return tile.round().clip(0, 255).astype(np.uint8)

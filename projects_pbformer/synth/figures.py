@@ -1,4 +1,4 @@
-"""Amounts, dates, identifiers and addresses, with fresh digits. Each is one word."""
+"""Amounts, dates, identifiers and addresses, with fresh digits. Nearly all are one word."""
 
 from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -14,7 +14,10 @@ Figure = Callable[[Generator], str]
 _WILD = {"9": digits, "A": ascii_uppercase, "a": ascii_lowercase, "x": digits + "abcdef"}
 _IDENTIFIERS = """99999 999999 99999999 9999999999999 #9999 #999999 AA999999 AAA-99999 999999-A
 (999999-A) A9999/99 AA-9999-99 INV-2099-9999 AAA9999AA 9A9A99 xxxxxxx xxxxxxxx-xxxx v9.9.9 9.99.9
-199.99.9.99 aaa_aaaa aaaa.aaa No.99 A/A 9x999"""
+199.99.9.99 aaa_aaaa aaaa.aaa No.99 A/A 9x999 xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"""
+SIGNS = """- - - - + + = = < > / | * % $ # @ : \N{EN DASH} \N{EM DASH} \N{MIDDLE DOT}
+( ) { } ~ ? ! ... -> <= == != += && -- § ± ° £ €"""
+"""What stands between words and numbers as a word of its own."""
 _PHONES = "99-99999999 999-999-9999 999-9999 +99-999-9999999 (999)999-9999 +99999999999 0999999999"
 _CURRENCIES = ("$", "$", "$", "RM", "RM", "€", "£", "¥", "-", "-", "+", "@", "Rs.")
 _UNITS = ("kg", "g", "ml", "mm", "cm", "km", "MB", "GB", "px", "x", "pcs", "°C", "th")
@@ -27,6 +30,11 @@ def _fill_in(rng: Generator, pattern: str) -> str:
 
 def digit(rng: Generator) -> str:
     return pick(rng, digits)
+
+
+def dash(rng: Generator) -> str:
+    """What a table has in place of an amount."""
+    return pick(rng, ("0", "0", "0", "-", "\N{EN DASH}", "\N{EM DASH}", "x", digit(rng)))
 
 
 def character(rng: Generator) -> str:
@@ -87,6 +95,14 @@ def identifier(rng: Generator) -> str:
 
 def phone(rng: Generator) -> str:
     return _fill_in(rng, pick(rng, _PHONES.split()))
+
+
+def signed(rng: Generator) -> str:
+    """Two words: a number, and a sign that stands apart before it or after it."""
+    number = pick(rng, (price, decimal, integer, digit))(rng)
+    if chance(rng, 0.25):
+        return f"{number} {pick(rng, '%%€-*+')}"
+    return f"{pick(rng, '---++$$£<>=~±#')} {number}"
 
 
 def any_figure(rng: Generator) -> str:

@@ -25,7 +25,9 @@ WORD_GAP = 0.32
 _MIDDLE = -0.35  # the height at which the curve runs through the letters: half of a capital
 _OUTLINE_STEP = 0.7  # between the points of a curved outline
 _LYING = "ー〜…（）「」《》"  # these turn with a column of Chinese or Japanese  # noqa: RUF001
-_HANGING = "、。，"  # and these stand in the top right corner of their square  # noqa: RUF001
+# Ems by which these stand off the middle of their square there.
+_TOWARDS_TOP_RIGHT = dict.fromkeys("、。，", 0.28) | dict.fromkeys("っゃゅょッャュョィェ", 0.1)  # noqa: RUF001
+_FLATTEST = 0.4  # a lower word, such as "-", is outlined as if it also held a small letter
 _BOX_CORNERS = [0, 1, 2, 1, 2, 3, 0, 3]
 
 
@@ -99,10 +101,10 @@ def upended(word: Word) -> Word:
     widths, heights = right - left, bottom - top
     square = [unicodedata.east_asian_width(c[0]) in "WF" for c in word.characters]
     lying = np.array([c in _LYING for c in word.characters])
-    hanging = np.array([c in _HANGING for c in word.characters])
+    shifts = np.array([_TOWARDS_TOP_RIGHT.get(c, 0) for c in word.characters])
     widths, heights = np.where(lying, heights, widths), np.where(lying, widths, heights)
     pitches = np.where(square, 1.03, heights + 0.15)
-    centres = np.cumsum(pitches) - pitches / 2 + 1j * _MIDDLE - hanging * (0.28 + 0.28j)
+    centres = np.cumsum(pitches) - pitches / 2 + 1j * _MIDDLE - shifts * (1 + 1j)
     turns = np.where(lying, 1, -1j)[word.owners, None]
     pivots = (left + right + 1j * (top + bottom)) / 2
     edges = (word.edges - pivots[word.owners, None]) * turns + centres[word.owners, None]
@@ -178,6 +180,8 @@ def _outline(boxes: NDArray[np.float64], curve: Curve) -> Points:
     """The band around characters whose flat boxes are given. Its ends follow the end characters."""
     left, top = boxes[:, :2].min(0) - MARGIN
     right, bottom = boxes[:, 2:].max(0) + MARGIN
+    if bottom - top < _FLATTEST + 2 * MARGIN:
+        top, bottom = min(top, 2 * _MIDDLE), max(bottom, MARGIN)
     if isinstance(curve, Straight):
         top, bottom = top - _MIDDLE, bottom - _MIDDLE
         return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])

@@ -93,7 +93,10 @@ def _paint_line(
     layers = [(fill(line.edges, rgb.shape, padding=0.2 * line.em), gradient(rng, ink, _SHADING))]
     if border is not None:
         layers.insert(0, (layers[0][0].grown(line.em * rng.uniform(0.03, 0.06)), border))
-    if shadow:
+    if shadow and chance(rng, 0.5):  # the sides of letters that stand out from a wall
+        depth, side = line.em * rng.uniform(-0.1, 0.1, 2), ink * rng.uniform(0.2, 0.6)
+        layers[:0] = [(layers[0][0].shifted(*depth * step / 3), side) for step in (3, 2, 1)]
+    elif shadow:
         cast = layers[0][0].shifted(*line.em * rng.uniform((-0.06, 0.02), 0.06))
         if chance(rng, 0.5):
             cast = cast.blurred(min(line.em * log_uniform(rng, 0.015, 0.04), 3))

@@ -71,8 +71,10 @@ def _common(codec: str, first_row: int, last_row: int) -> str:
 _HANZI = "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也你对生能而子那得于"
 _HANZI += "着下自之年过发后作里用道行所然家种事成方多经么去法学如都同现二三十小心口店路市公司"
 _HIRAGANA = "ののににははををたたががででててととししいいかなるれもすあうえおきくけこさせそ"
-_HIRAGANA += "ちつまみめやよらりわんっょだど"
-_KATAKANA = "アイウエオカキクコサシスセタチテトナニフマミムメラリルレロンンッャグジドバビプーー"
+_HIRAGANA += "ちつまみめやよらりわんっっょゃゅだど"
+_KATAKANA = (
+    "アイウエオカキクコサシスセタチテトナニフマミムメラリルレロンンッッャュョィェグジドバビプーー"
+)
 _HANGUL = "이다는에의을하고가지로한기서사은도를대리자시어수인정아나일전부구국상주장소스"
 
 
@@ -144,17 +146,17 @@ _THAI = _Syllables(
     stops="ๆ",
 )
 
-LATIN = Script("Latin", 0.75, "AEHRSTaeghrst0189", latin_word)
+LATIN = Script("Latin", 0.64, "AEHRSTaeghrst0189", latin_word)
 SCRIPTS = (
     LATIN,
-    Script("Chinese", 0.05, "的这们说发，。", _chinese, spaced=False, upright=True),
-    Script("Japanese", 0.035, "のをアー駅円働、。", _japanese, spaced=False, upright=True),
-    Script("Korean", 0.025, "이다는한", _KOREAN, upright=True),
+    Script("Chinese", 0.09, "的这们说发，。", _chinese, spaced=False, upright=True),
+    Script("Japanese", 0.05, "のをアー駅円働、。", _japanese, spaced=False, upright=True),
+    Script("Korean", 0.07, "이다는한", _KOREAN, upright=True),
     Script("Arabic", 0.03, "ابتعلمة", _ARABIC, joined=True),
     Script("Devanagari", 0.045, "कतरािे्", _DEVANAGARI, joined=True),
     Script("Bengali", 0.035, "কতরািে্", _BENGALI, joined=True),
     Script("Cyrillic", 0.018, "бджяБДЖЯ", _CYRILLIC),
     Script("Greek", 0.004, "αβγάςΓΔ", _GREEK),
-    Script("Hebrew", 0.004, "אבשם", _HEBREW),
-    Script("Thai", 0.004, "กนาเี่", _THAI, joined=True),
+    Script("Hebrew", 0.007, "אבשם", _HEBREW),
+    Script("Thai", 0.011, "กนาเี่", _THAI, joined=True),
 )

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from ..geometry import Points
 from .chance import chance, log_uniform, pick
 from .curves import Arc, Straight, Wave
+from .displays import dotted
 from .lettering import Lettering, Matrix, Row, move, similarity, upended
 from .wording import SIGN_CASES, Wording, Writer
 
@@ -30,7 +31,7 @@ def random_sign(rng: Generator, wording: Wording) -> Sign:
     designs = (_stack, _arches, _waves, _seal, _column)
     writer = wording.writer(rng)
     if writer.script.upright:
-        shares = (0.56, 0.1, 0.03, 0.06, 0.25)
+        shares = (0.6, 0.08, 0.02, 0.1, 0.2)
     elif writer.script.joined:
         shares = (0.85, 0.1, 0.05, 0.0, 0.0)
     else:
@@ -48,10 +49,15 @@ def lone_word(rng: Generator, wording: Wording) -> Sign:
 
 def _row(rng: Generator, writer: Writer, entries: int) -> Row:
     case = pick(rng, SIGN_CASES)
-    tracking = log_uniform(rng, 0.04, 0.5) if chance(rng, 0.25) else rng.uniform(-0.01, 0.04)
+    widest = 1.4 if writer.script.upright else 0.8
+    tracking = log_uniform(rng, 0.04, widest) if chance(rng, 0.33) else rng.uniform(-0.01, 0.04)
+    if tracking > 0.5:  # a space would end the line
+        entries = 1
     if not writer.script.spaced:
         entries = (entries + 1) // 2
     words = [word for _ in range(entries) for word in writer.write(rng, case)]
+    if chance(rng, 0.04) and all(word.can_be_spaced for word in words):
+        words = [dotted(word) for word in words]
     return Row(words, tracking, writer.word_gap(rng))
 
 
@@ -120,13 +126,15 @@ def _waves(rng: Generator, writer: Writer) -> Sign:
 def _seal(rng: Generator, writer: Writer) -> Sign:
     """Words round the top and the bottom of a disc, and often one across its middle."""
     rows = [_row(rng, writer, pick(rng, (1, 2, 2, 3))) for _ in range(2)]
+    if chance(rng, 0.35):  # one line, most of the way round
+        rows = [_row(rng, writer, pick(rng, (3, 4, 5)))]
     lengths = [row.length for row in rows]
     radius = max(
-        Arc.radius_for(max(lengths), rng.uniform(0.7, 1) * np.pi),
+        Arc.radius_for(max(lengths), rng.uniform(0.7, 1) * np.pi * (1.8 if len(rows) == 1 else 1)),
         Arc.radius_for(sum(lengths) + 3, 1.9 * np.pi),
         2.4,
     )
-    lines = [rows[0].along(Arc(radius)), rows[1].along(Arc(-radius))]
+    lines = [row.along(Arc(side * radius)) for row, side in zip(rows, (1, -1), strict=False)]
     reach = max(np.abs(row.extent).max() for row in rows)
     if chance(rng, 0.7):
         middle = _row(rng, writer.another(rng), 1).along(Straight())

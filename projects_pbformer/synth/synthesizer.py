@@ -15,14 +15,17 @@ from .backgrounds import generated_background, photo_background
 from .banners import draw_banners
 from .camera import compress, photograph
 from .chance import chance, pick
+from .displays import draw_displays
 from .fonts import bundled_fonts
+from .forms import draw_form
 from .lettering import Inscription, Lettering
 from .lone import draw_lone_words
-from .pages import draw_page
+from .pages import draw_page, lay_paper
 from .painting import blur_limit, paint_sign
 from .pictograms import add_pictograms
 from .placing import Room, random_view
 from .receipts import draw_receipts
+from .scanner import scan
 from .screens import draw_screen
 from .sheet import Sheet
 from .signs import lone_word, random_sign
@@ -32,14 +35,17 @@ from .wording import Wording
 SMALLEST_SIDE, LARGEST_SIDE = 64, 4096
 
 _KINDS = {
-    "scene": 0.40,
-    "graphic": 0.12,
-    "paper": 0.12,
-    "screen": 0.12,
-    "table": 0.07,
-    "receipt": 0.07,
-    "lone": 0.07,
-    "empty": 0.03,
+    "scene": 0.44,
+    "graphic": 0.11,
+    "paper": 0.05,
+    "screen": 0.08,
+    "table": 0.09,
+    "form": 0.06,
+    "receipt": 0.04,
+    "display": 0.03,
+    "lone": 0.06,
+    "empty": 0.02,
+    "blank": 0.02,
 }
 _SHEETS = {
     "graphic": draw_banners,
@@ -47,9 +53,14 @@ _SHEETS = {
     "screen": draw_screen,
     "table": draw_tables,
     "receipt": draw_receipts,
+    "form": draw_form,
+    "display": draw_displays,
     "lone": draw_lone_words,
+    "blank": lambda rng, sheet, _: lay_paper(rng, sheet),
 }
+_SCANNED = dict.fromkeys(("paper", "table", "form", "receipt"), 0.4) | {"blank": 1.0}
 _PHOTOGRAPHED = dict.fromkeys(_KINDS, 0.5) | {
+    "display": 1.0,
     "scene": 1.0,
     "graphic": 0.0,
     "screen": 0.05,
@@ -149,8 +160,11 @@ class Synthesizer:
             count = 0 if kind == "empty" else int(rng.integers(1, most + 1))
             lines = self._add_signs(rng, rgb, count, avoid, head_on=kind == "graphic")
         decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, pick(rng, (0, 3, 6, 12)))
-        if chance(rng, _PHOTOGRAPHED[kind]):
-            rgb = photograph(rng, rgb, blur_limit(min((line.em for line in lines), default=40)))
+        em = min((line.em for line in lines), default=40)
+        if chance(rng, _SCANNED.get(kind, 0)):
+            rgb = scan(rng, rgb, em)
+        elif chance(rng, _PHOTOGRAPHED[kind]):
+            rgb = photograph(rng, rgb, blur_limit(em))
         elif chance(rng, 0.6 if kind == "graphic" else 0.2):
             rgb = compress(rng, rgb)
         return rgb, lines, decoys

@@ -16,12 +16,12 @@ from .wording import PROSE_WEIGHTS, Wording, Writer
 Column = tuple[Figure | None, float]
 """What its cells hold, which is words if None, and the ems that most of them fit into."""
 
-_LONE: tuple[Column, ...] = ((figures.digit, 0.8), (figures.digit, 0.8), (figures.character, 1.0))
+_LONE: tuple[Column, ...] = ((figures.digit, 0.8), (figures.dash, 2.5), (figures.character, 1.0))
 _MIXED: tuple[Column, ...] = (
     *_LONE,
     *[(figures.price, 4.5), (figures.decimal, 4), (figures.integer, 3.5), (None, 8)] * 2,
     *[(figures.amount, 5.5), (figures.percentage, 3.5), (figures.date, 6.5), (None, 5)],
-    (figures.identifier, 7),
+    *[(figures.identifier, 7), (figures.signed, 5.5), (figures.signed, 5.5), (figures.dash, 3)],
 )
 
 
@@ -68,7 +68,8 @@ def draw_table(
     table = Box(box.left, box.top, x, box.top + rows * pitch)
     _rule(rng, sheet, table, rows, [left for _, left, _ in columns], style.ink, paper)
     header, blanks = chance(rng, 0.3 if lone else 0.8), pick(rng, (0, 0, 0.1, 0.4))
-    aligns = [pick(rng, (0.5, 0.5, 1) if figure else (0, 0, 0.5)) for (figure, _), _, _ in columns]
+    inset = min(padding / 2, em * log_uniform(rng, 0.12, 3))  # a form's text hugs its rules
+    aligns = [pick(rng, (0.5, 1) if figure else (0, 0, 0.5)) for (figure, _), _, _ in columns]
     for row in range(rows):
         for ((figure, room), left, right), align in zip(columns, aligns, strict=True):
             if chance(rng, blanks):
@@ -80,7 +81,7 @@ def draw_table(
             width = sum(word.width + style.gap for word in words) - style.gap
             if width < 1.3 * room + 0.3:
                 own = replace(style, stretch=room / width) if width > room > 2 else style
-                at = left + padding / 2 + align * (right - left - padding)
+                at = left + inset + align * (right - left - 2 * inset)
                 sheet.write(words, own, at, table.top + (row + 0.5) * pitch, align)
     return table.bottom
 

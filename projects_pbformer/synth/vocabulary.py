@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .chance import chance, pick
-from .figures import any_figure
+from .figures import SIGNS, any_figure
 
 _SHORT = "a an and are as at be by for from in is it new no of on or our the to up we with you"
 _EVERYDAY = """
@@ -74,6 +74,8 @@ def latin_word(rng: Generator, running: bool) -> str:
         return any_figure(rng)
     if draw < 0.085:
         return "&"
+    if draw > (0.95 if running else 0.98):
+        return pick(rng, SIGNS.split())
     if draw < (0.097 if running else 0.088):
         return _long_address(rng)
     if draw < (0.28 if running else 0.13):

@@ -7,7 +7,7 @@ from PIL import Image
 
 from projects_pbformer import UserError
 from projects_pbformer.data import TrainingMapper, build_train_loader, training_splits
-from projects_pbformer.data.scenes import Scene
+from projects_pbformer.data.scene import Scene
 from projects_pbformer.data.strips import strip_inputs
 from projects_pbformer.runtime.strips import Column
 from tests.models import FULL, tiny_config, write_dataset

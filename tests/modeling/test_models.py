@@ -34,7 +34,7 @@ def example(seed, points=24, texts=2):
         "instances": Instances((SIZE, SIZE), gt_sides=torch.tensor(sides, dtype=torch.float32)),
         "ignored": torch.zeros(SIZE, SIZE, dtype=torch.bool),
         "mask": torch.zeros(SIZE, SIZE, dtype=torch.int8),
-        "thickness": torch.zeros(SIZE // 8, SIZE // 8),
+        "line_map": torch.zeros(3, SIZE // 4, SIZE // 4),
         "labels": [Label(polygon) for polygon in polygons[:texts]],
     }
 

@@ -11,13 +11,14 @@ from .mlt import MLT
 from .mmocr import MMOCR
 from .msra_td500 import MSRA_TD500
 from .paddleocr import PADDLEOCR
+from .pdf import PDF
 from .point_lists import DETECTED_POINTS, POINTS, POINTS_YX
 from .total_text import TOTAL_TEXT
 from .total_text_mat import TOTAL_TEXT_MAT
 
 # A file is of the first format that recognises it.
 _IN_ORDER = (
-    *(TOTAL_TEXT_MAT, MSRA_TD500, CTW1500_XML),
+    *(PDF, TOTAL_TEXT_MAT, MSRA_TD500, CTW1500_XML),
     *(COCO, COCO_RESULTS, MMOCR, LABELME, LABEL_STUDIO, ART, DETECT),
     *(TOTAL_TEXT, PADDLEOCR, CTW1500, MLT, POINTS, POINTS_YX),
 )

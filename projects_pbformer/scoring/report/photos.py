@@ -50,7 +50,7 @@ def _picture(image: LabelledImage, detections: list[Label], matching: Matching) 
     jpeg, trouble = None, "photo not found: see --images"
     if image.path and image.path.is_file():
         try:
-            jpeg = _small_jpeg(read_photo(image.path).rgb)
+            jpeg = _small_jpeg(read_photo(image.path, image.page).rgb)
         except UserError as error:
             trouble = str(error)
     return Picture(

@@ -1,0 +1,1 @@
+"""From an image to its lines and words: views, proposals, the tracer, and suppression."""
