@@ -14,7 +14,7 @@ from common import photos
 from projects_pbformer.engine.attention import attention_maps
 from projects_pbformer.engine.models import load_model, stored_config
 from projects_pbformer.geometry import thickness
-from projects_pbformer.runtime.network_io import resize
+from projects_pbformer.runtime.backends.network import resize
 
 BOUNDS = 12, 24, 48  # of a word's thickness, in network pixels
 KINDS = "Under 12 pixels thick", "12 to 24", "24 to 48", "Over 48"

@@ -15,7 +15,7 @@ from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
 
 from projects_pbformer import TextDetector, model_files
 from projects_pbformer.images import Pixels
-from projects_pbformer.runtime.network_io import resize
+from projects_pbformer.runtime.backends.network import resize
 from projects_pbformer.scoring import score
 
 

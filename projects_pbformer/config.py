@@ -27,6 +27,8 @@ def _add_model(model: CfgNode) -> None:
     model.PBFORMER.LINE_MAP = False
     # fast, normal or best: as `pbformer detect --effort`, for evaluation and DefaultPredictor.
     model.PBFORMER.EFFORT = "normal"
+    # Export the convolutions in int8. Plain ones gain much by that, and depthwise ones nothing.
+    model.PBFORMER.INT8 = False
     # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
     model.PBFORMER.COMPILE = False
 
@@ -77,7 +79,8 @@ def _add_model(model: CfgNode) -> None:
     head.ENCODER_FEEDFORWARD = 0
 
     look = model.SECOND_LOOK = CfgNode()
-    # StripTransformer scores, tightens and splits each candidate, seen again at full resolution.
+    # LineTracer follows each line from the candidates, at full resolution, and cuts it into words.
+    # StripTransformer is version 0.4's, which looks at each candidate alone.
     # If empty, the head's answers are the results.
     look.NAME = ""
     look.WIDTH = 128

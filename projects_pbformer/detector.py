@@ -7,8 +7,8 @@ from pathlib import Path
 from . import model_files
 from .errors import UserError, needs_torch
 from .images import ImageLike, Photo, Pixels, as_rgb, from_rgb, read_pages
+from .runtime.backends.network import LARGEST_SIZE, SIZE_DIVISIBILITY, Network
 from .runtime.effort import effort_named
-from .runtime.network_io import LARGEST_SIZE, SIZE_DIVISIBILITY, Network
 from .runtime.pipeline import Pipeline
 from .runtime.recogniser import Recogniser
 from .runtime.results import Page
@@ -75,7 +75,7 @@ class TextDetector:
 def _open_exported(path: Path, device: str | None) -> Network:
     if device not in (None, "cpu"):
         raise UserError(f"{path}: an exported model runs on the CPU; name its folder for {device}")
-    from .runtime.onnx_network import OnnxNetwork
+    from .runtime.backends.onnx_network import OnnxNetwork
 
     return OnnxNetwork(path)
 

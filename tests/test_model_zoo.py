@@ -63,7 +63,7 @@ def test_the_readmes_resnet18_finds_the_samples_words_with_no_duplicates(detecto
 def test_an_onnx_file_of_a_newer_format_is_refused(tmp_path):
     model = onnx.load(MOBILE / "model.onnx")
     (entry,) = (entry for entry in model.metadata_props if entry.key == "pbformer")
-    entry.value = json.dumps(json.loads(entry.value) | {"format": 4})
+    entry.value = json.dumps(json.loads(entry.value) | {"format": 5})
     onnx.save(model, tmp_path / "newer.onnx")
     with pytest.raises(UserError, match="newer PBFormer"):
         TextDetector(tmp_path / "newer.onnx")

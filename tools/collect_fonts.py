@@ -2,14 +2,15 @@ r"""Link the fonts that the shipped model's rendered text is set in into one fol
 
 They are the bundled training fonts, and these of Debian's:
 
-    apt-get install fonts-{noto-core,noto-cjk,noto-cjk-extra,dejavu,liberation,cmu,freefont-ttf,inter} \
+    apt-get install fonts-{noto-core,noto-cjk,noto-cjk-extra,dejavu,liberation,cmu,freefont-ttf} \
         fonts-{urw-base35,open-sans,ocr-a,ocr-b,nanum,nanum-extra,unfonts-core,woowa-bm,lato} \
         fonts-{arphic-ukai,arphic-uming,lxgw-wenkai,smiley-sans,klee,seto,kouzan-mouhitsu,mplus} \
         fonts-{reggae,rocknroll,bebas-neue,comfortaa,league-spartan,kaushanscript,leckerli-one} \
         fonts-{lobstertwo,yanone-kaffeesatz,quicksand,dosis,play,jura,gnutypewriter,courier-prime} \
         fonts-{comic-neue,hack,dkg-handwriting,breip,rufscript,ebgaramond,vollkorn,oldstandard} \
         fonts-{blankenburg,sil-scheherazade,hosny-amiri,lohit-deva,lohit-beng-bengali,deva-extra} \
-        fonts-{beng-extra,paratype,engadget,f500,staypuft,summersby,isabella,national-park,3270}
+        fonts-{beng-extra,paratype,engadget,f500,staypuft,summersby,isabella,national-park,3270} \
+        fonts-inter
     python tools/collect_fonts.py datasets/fonts
 """
 

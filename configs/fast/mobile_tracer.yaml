@@ -2,6 +2,7 @@
 _BASE_: mobile_proposals.yaml
 MODEL:
   WEIGHTS: output/mobile_proposals/model_final.pth
+  PBFORMER: {INT8: true}
   SECOND_LOOK: {NAME: LineTracer, WIDTH: 192, LAYERS: 6}
 INPUT:
   CROPS: {SYNTHETIC: 0.3, PASTED: 0.15}

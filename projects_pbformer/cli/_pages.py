@@ -43,7 +43,7 @@ def print_each(
     from ..jobs.detecting import detect_ahead
     from ..jobs.inputs import Skipped, find_photos
     from ..jobs.unread import Unread
-    from ..runtime.sessions import default_threads
+    from ..runtime.backends.sessions import default_threads
 
     def pages() -> Pages:
         for file in decode_ahead(find_photos(inputs, skipped)):

@@ -4,9 +4,16 @@ import numpy as np
 from numpy.random import Generator
 
 from ..geometry import Band, Points
-from ..geometry.rails import half_turned, long_sides, measure, quarter_turned, to_photo, where
+from ..geometry.rails import (
+    RAIL_POINTS,
+    half_turned,
+    long_sides,
+    measure,
+    quarter_turned,
+    to_photo,
+    where,
+)
 from ..geometry.sides import name_chains
-from ..runtime.words import RAIL_POINTS
 from .outlines import Outlines
 from .scene import Scene
 

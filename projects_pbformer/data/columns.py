@@ -24,6 +24,8 @@ _RIM, _NARROWEST_CORE = 0.17, 0.36  # heights: a word's ends, and what is left b
 _OVERHANG = 0.4  # heights past a text's ends, for which its sides are taught
 _DOUBTFUL_GAP = 2.2  # heights; a narrower gap between words that only geometry parts is unknown
 
+_Index = tuple[NDArray[np.intp], NDArray[np.intp]]
+
 
 @dataclass(frozen=True, eq=False)
 class _Crossings:
@@ -67,7 +69,7 @@ class _Crossings:
         # A text's ends are measured halfway down it, not halfway down the strip.
         before = np.where(forwards, middle_u, 1 - middle_u) * lengths - shear * sides.mean(axis=0)
         inside = (np.abs(middle_v - 0.5) < 0.75) & ((np.abs(middle_u - 0.5) - 0.5) * lengths < 0.25)
-        return cls(strip, text, *sides, before, lengths - before, shear, turn, inside)
+        return cls(strip, text, sides[0], sides[1], before, lengths - before, shear, turn, inside)
 
     @property
     def beyond(self) -> Floats:
@@ -81,7 +83,7 @@ class _Crossings:
         there = (iou > _LEAST_IOU) & (np.abs(self.turn.real) > _ALIGNED) & (self.beyond < _OVERHANG)
         return there * iou / (1 + 50 * self.beyond)
 
-    def best(self, fits: Floats, strips: int) -> tuple[tuple[np.ndarray, ...], ...]:
+    def best(self, fits: np.ndarray, strips: int) -> tuple[_Index, _Index]:
         """For the columns that any text fits: indices into (S, C), and the best's into (P, C)."""
         most = np.zeros((strips, COLUMNS))
         np.maximum.at(most, self.strip, fits)
@@ -107,33 +109,33 @@ def _add_lines(truth: Floats, met: _Crossings, lines: Outlines) -> None:
     quarters = np.round(np.angle(met.turn) / (np.pi / 2)) % 4
     quarters[~lines.directions.any(axis=1)[met.text]] = np.nan
     at, own = met.best(1.0 * (met.inside & (np.abs(met.turn.real) < _ALIGNED)), len(truth))
-    truth[*at, Column.DIRECTION] = quarters[own]
+    truth[..., Column.DIRECTION][at] = quarters[own]
 
     at, own = met.best(met.fits(-0.5, 0.5), len(truth))
-    truth[*at, Column.IN_LINE] = met.beyond[own] == 0
-    truth[*at, Column.LINE_TOP] = met.top[own].clip(-1.5)
-    truth[*at, Column.LINE_BOTTOM] = met.bottom[own].clip(max=1.5)
-    truth[*at, Column.IN_WORD] = 0
-    truth[*at, Column.DIRECTION] = np.where(met.turn.real > 0, 0, 2)[own] + 0 * quarters[own]
+    truth[..., Column.IN_LINE][at] = met.beyond[own] == 0
+    truth[..., Column.LINE_TOP][at] = met.top[own].clip(-1.5)
+    truth[..., Column.LINE_BOTTOM][at] = met.bottom[own].clip(max=1.5)
+    truth[..., Column.IN_WORD][at] = 0
+    truth[..., Column.DIRECTION][at] = np.where(met.turn.real > 0, 0, 2)[own] + 0 * quarters[own]
 
 
 def _add_words(truth: Floats, met: _Crossings, ignored: NDArray[np.bool_]) -> None:
     # A don't-care region hides what it covers, unless that is known to be in a line.
     at, _ = met.best(1.0 * (met.inside & ignored[met.text, None]), len(truth))
-    truth[*at, Column.IN_LINE] = np.where(truth[*at, Column.IN_LINE] > 0, 1, np.nan)
-    truth[*at, Column.IN_WORD] = truth[*at, Column.SCORE] = np.nan
+    truth[..., Column.IN_LINE][at] = np.where(truth[..., Column.IN_LINE][at] > 0, 1, np.nan)
+    truth[..., Column.IN_WORD][at] = truth[..., Column.SCORE][at] = np.nan
 
     line = truth[met.strip, :, Column.LINE_TOP : Column.IN_WORD]
     fits = np.nan_to_num(met.fits(line[..., 0], line[..., 1])) * ~ignored[met.text, None]
     at, own = met.best(fits, len(truth))
     before, after = met.before[own], met.after[own]
     rim = np.minimum(_RIM, (before + after - _NARROWEST_CORE) / 2)
-    truth[*at, Column.IN_WORD] = truth[*at, Column.SCORE] = np.minimum(before, after) > rim
+    truth[..., Column.IN_WORD][at] = truth[..., Column.SCORE][at] = np.minimum(before, after) > rim
     numbers = met.top[own], met.bottom[own], before, after, met.shear[own]
     limits = np.array([1.5, 1.5, 1, 1, 1])
     numbers_there = np.stack(numbers, axis=-1).clip(-limits, limits)
     numbers_there[met.beyond[own] > PITCH] = np.nan
-    truth[*at, Column.TOP : Column.DIRECTION] = numbers_there
+    truth[..., Column.TOP : Column.DIRECTION][at] = numbers_there
 
 
 def _doubtful(in_line: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from ..geometry.sides import name_chains
 from ..images import Pixels
-from ..runtime.mipmap import Mipmap
-from ..runtime.network_io import fitting_scale
+from ..images.mipmap import Mipmap
+from ..runtime.backends.network import fitting_scale
 from . import maps
 from .augmentation import random_colours, random_view
 from .datasets import Record, read_record

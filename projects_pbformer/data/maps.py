@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..geometry import Points
 from ..geometry.polygons import as_complex
 from ..geometry.rails import along, locate
-from ..runtime.network_io import LINE_MAP_STRIDE
+from ..runtime.backends.network import LINE_MAP_STRIDE
 from .outlines import Outlines
 
 _RIM = 0.3  # of a text's thickness, around its core in the mask

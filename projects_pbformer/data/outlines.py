@@ -11,11 +11,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..geometry import Points, resample
-from ..geometry.rails import half_turned, to_chains, where
+from ..geometry.rails import RAIL_POINTS, half_turned, to_chains, where
 from ..geometry.sides import chain_areas, find_chains
 from ..labels import Label
 from ..layout import line_rails, link_words
-from ..runtime.words import RAIL_POINTS
 from ..synth import Inscription
 
 _LEVEL = np.radians(35)  # a word of a photo that is this near to level is taken as upright

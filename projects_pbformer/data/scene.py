@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Points
-from ..runtime.mipmap import Mipmap
-from ..runtime.words import RAIL_POINTS
+from ..geometry.rails import RAIL_POINTS
+from ..images.mipmap import Mipmap
 from .datasets import Record, read_record, to_labels
 from .outlines import Outlines
 

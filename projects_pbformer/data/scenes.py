@@ -9,8 +9,8 @@ from detectron2.config import CfgNode, configurable
 from numpy.random import Generator
 
 from ..geometry import Points, resample
-from ..runtime.mipmap import Mipmap
-from ..runtime.words import RAIL_POINTS
+from ..geometry.rails import RAIL_POINTS
+from ..images.mipmap import Mipmap
 from ..synth import Sample, Synthesizer, find_fonts
 from .datasets import Record
 from .outlines import Outlines

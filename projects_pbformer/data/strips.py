@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..geometry import Points, resample
 from ..geometry.rails import Floats, locate, measure
 from ..images import Pixels
-from ..runtime.strips import CENTRES, COLUMNS, HEIGHT, MARGIN, WIDTH, Column, cut, frames_of
+from ..legacy.strips import CENTRES, COLUMNS, HEIGHT, MARGIN, WIDTH, Column, cut, frames_of
 from .augmentation import random_colours
 from .candidates import draw_candidates
 from .datasets import Record

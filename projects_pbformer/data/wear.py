@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..geometry import resample
-from ..runtime.mipmap import Mipmap
+from ..images.mipmap import Mipmap
 from ..synth.camera import photograph
 from ..synth.painting import blur_limit
 from ..synth.scanner import scan

@@ -11,7 +11,7 @@ from ..images import Pixels
 from ..modeling import PBFormer
 from ..modeling.fusions import CPA
 from ..modeling.fusions import resize as resize_level
-from ..runtime.network_io import resize
+from ..runtime.backends.network import resize
 from .models import load_model
 
 

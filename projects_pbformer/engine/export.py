@@ -16,12 +16,15 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from ..files import filling, replacing
+from ..legacy import strips as old_strips
 from ..modeling import PBFormer
-from ..modeling.second_look import StripTransformer
-from ..runtime import onnx_network
-from ..runtime.network_io import SIZE_DIVISIBILITY, Answers, canvas_size
-from ..runtime.strips import HEIGHT, WIDTH
+from ..modeling.strip_transformer import StripTransformer
+from ..modeling.tracer import LineTracer
+from ..runtime.backends import onnx_network
+from ..runtime.backends.network import SIZE_DIVISIBILITY, Answers, canvas_size
+from ..runtime.detection import strips
 from .models import load_model, save_model
+from .quantising import quantised
 
 
 class _FirstStage(nn.Module):
@@ -31,17 +34,23 @@ class _FirstStage(nn.Module):
 
     def forward(self, image: Tensor) -> tuple[Tensor, ...]:
         model = self.model
-        images = (image.permute(2, 0, 1)[None].float() - model.pixel_mean) / model.pixel_std
+        # Arithmetic on a last axis of three colours wouldn't be vectorised.
+        mean, std = (
+            x.flatten().repeat(SIZE_DIVISIBILITY) for x in (model.pixel_mean, model.pixel_std)
+        )
+        runs = (image.view(-1, len(mean)).float() - mean) / std
+        images = runs.view(1, *image.shape).permute(0, 3, 1, 2)
         return tuple(values[0] for values in model.answers(model.network(images)))
 
 
 class _SecondLook(nn.Module):
-    def __init__(self, look: StripTransformer) -> None:
+    def __init__(self, look: LineTracer | StripTransformer) -> None:
         super().__init__()
         self.look = look
 
-    def forward(self, strips: Tensor, aspects: Tensor) -> Tensor:
-        return self.look.answers(self.look(strips, aspects))
+    def forward(self, strips: Tensor, aspects: Tensor | None = None) -> Tensor:
+        inputs = (strips, aspects)[: len(self.look.inputs)]
+        return self.look.answers(self.look(*inputs))
 
 
 def export_folder(cfg: CfgNode, folder: Path) -> None:
@@ -63,15 +72,24 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     image = torch.zeros(*canvas_size(256, 384, square=False), 3, dtype=torch.uint8)
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
     outputs = list(Answers._fields[: 3 if model.zoom_map else 2])
-    exported = _trace(_FirstStage(model), {"image": image}, sides, outputs)
+    int8 = cfg.MODEL.PBFORMER.INT8
+    exported = _trace(_FirstStage(model), {"image": image}, sides, outputs, int8)
 
     padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
     settings = {"format": onnx_network.FORMAT, "padding": padding} | asdict(model.settings)
     metadata = {onnx_network.METADATA_KEY: json.dumps(settings)}
     if model.second_look:
-        inputs = {"strips": image.new_zeros(5, HEIGHT, WIDTH, 3), "aspects": torch.ones(5)}
+        strip = strips if model.settings.traces else old_strips
+        examples = image.new_zeros(5, strip.HEIGHT, strip.WIDTH, 3), torch.ones(5)
+        inputs = dict(zip(model.second_look.inputs, examples, strict=False))
         count = {0: torch.export.Dim("strips")}
-        look = _trace(_SecondLook(model.second_look), inputs, count, ["columns"])
+        look = _trace(
+            _SecondLook(model.second_look),
+            inputs,
+            count,
+            ["columns"],
+            int8 and model.settings.traces,
+        )
         metadata[onnx_network.SECOND_LOOK_KEY] = base64.b64encode(look.SerializeToString()).decode()
     helper.set_model_props(exported, metadata)
     with replacing(path) as file:
@@ -79,7 +97,11 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
 
 
 def _trace(
-    network: nn.Module, inputs: dict[str, Tensor], axes: dict[int, Any], outputs: list[str]
+    network: nn.Module,
+    inputs: dict[str, Tensor],
+    axes: dict[int, Any],
+    outputs: list[str],
+    int8: bool,
 ) -> onnx.ModelProto:
     """``axes`` are those of every input whose size may change."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -95,7 +117,7 @@ def _trace(
             verbose=False,
         )
     assert program is not None
-    exported = program.model_proto
+    exported = quantised(program.model_proto) if int8 else program.model_proto
     for node in exported.graph.node:  # stack traces, with the paths of the exporting machine
         node.ClearField("metadata_props")
     constants = [buffer for name, buffer in network.named_buffers() if "running_" not in name]

@@ -17,8 +17,8 @@ from ..data.mapper import whole_photo
 from ..errors import UserError
 from ..geometry import thickness
 from ..modeling import PBFormer
+from ..runtime.backends.network import fitting_scale
 from ..runtime.drawing import draw_outlines
-from ..runtime.network_io import fitting_scale
 from ..scoring import Score
 from .checkpoints import save_weights
 from .configs import CONFIGS

@@ -12,6 +12,9 @@ from .polygons import Points, as_complex, as_points, resample
 
 Floats = NDArray[np.float64]
 
+RAIL_POINTS = 12
+"""Along a word's rail."""
+
 _TALLEST_UPRIGHT = 1.5  # up to this height over width, it is a letter or two, not a vertical word
 _DOWNWARD_BIAS = 0.2  # text within about 11 degrees of vertical is taken to run downwards
 

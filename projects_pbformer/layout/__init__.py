@@ -4,10 +4,10 @@ Points are complex numbers in here, so that a turn is a product: ``1j`` is a qua
 on screen. Lengths are mostly in text heights, so nothing depends on the image's scale.
 """
 
-from .ends import run_on
-from .lines import Lines, find_lines
+from .lines import Lines
 from .links import link_words
 from .order import rows_in_order
-from .outlines import line_rails
+from .orientation import upright
+from .outlines import LINE_POINTS, line_rails
 
-__all__ = ["Lines", "find_lines", "line_rails", "link_words", "rows_in_order", "run_on"]
+__all__ = ["LINE_POINTS", "Lines", "line_rails", "link_words", "rows_in_order", "upright"]

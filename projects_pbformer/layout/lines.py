@@ -1,84 +1,93 @@
-"""Words into lines, each the right way up.
+"""Lines and their words, as arrays.
 
 Shapes: N words, L lines, M and P points along a rail.
 """
 
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ..geometry import Points
-from ..geometry.rails import Floats, half_turned, quarter_turned, where
-from .directions import pool_directions
-from .gutters import parted_at_gutters
-from .links import chains
+from ..geometry.rails import Floats, half_turned, measure, quarter_turned, where
+from .links import link_words
 from .outlines import line_rails
-from .spines import Spines
+from .spines import Indices, Spines
+
+_SHORT = 3.5  # heights; a word that is shorter may read across its rails
 
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """All rails here run the way that their text reads, with its top along the upper one.
+    """The words go line after line, and each line's from the start of its rails.
 
     Attributes:
-        words: Each line's words, as indices, from its start to its end.
+        counts: (L,) words in each line.
         rails: (L, 2, P, 2).
-        word_rails: (N, 2, M, 2).
-        ways: (L, 4) probabilities that a line does read along its rails, or a quarter, a half or
-            three quarters of a turn clockwise from them. The first is the greatest.
-        links: (L, 2), those of each line's first and last ends. A high one tells of a missed word.
+        ways: (L, 4) probabilities that a line reads along its rails, or a quarter, a half or three
+            quarters of a turn clockwise from them.
+        word_rails: (N, 2, M, 2), which run as their lines' do.
+        scores: (N,).
+        sides: (N, 4, K, 2), the words' own outlines, if they have more to them than their rails.
     """
 
-    words: list[list[int]]
+    counts: Indices
     rails: Points
-    word_rails: Points
     ways: Floats
-    links: Floats
+    word_rails: Points
+    scores: Floats
+    sides: Points | None = None
 
-    def only(self, kept: list[int]) -> "Lines":
-        words = [self.words[index] for index in kept]
-        return Lines(words, self.rails[kept], self.word_rails, self.ways[kept], self.links[kept])
-
-
-def find_lines(rails: Points, links: Floats, directions: Floats) -> Lines:
-    """Put each of N >= 1 words in one line. Where an input is NaN, geometry decides alone.
-
-    Args:
-        rails: (N, 2, M, 2).
-        links: (N, 2) probabilities that a word's line goes on before its start and after its end.
-        directions: (N, 4) probabilities that it reads along its rails, or so many quarter turns
-            clockwise from them.
-    """
-    words = Spines.of(rails)
-    pooled = pool_directions(words, directions)
-    if (turned := pooled.across > 0).any():
-        rails = where(turned, quarter_turned(rails), rails)
-        links = np.where(turned[:, None], np.nan, links)  # they were about its other two sides
+    @classmethod
+    def by_geometry(cls, rails: Points, scores: Floats, sides: Points | None = None) -> Self:
+        """For a model that finds only words. Nothing is known of which way up they are."""
+        # A tall "1" has its rails down it, so short words are laid along the page's long ones.
         words = Spines.of(rails)
+        aspects, axes = words.lengths / words.heights, words.headings**2
+        weights = aspects * (aspects > _SHORT)
+        page_axis = (1 + weights @ axes) / (1 + weights.sum())
+        rails = turned(rails, (aspects < _SHORT) & ((axes * page_axis.conj()).real < -0.7))
+        linked = link_words(rails)
+        counts = np.array([len(line) for line in linked], np.intp)
+        order, backwards = np.divmod(np.array([e for line in linked for e in line], np.intp), 2)
+        rails = where(backwards, half_turned(rails[order]), rails[order])
+        outlines = line_rails(rails, counts)
+        across = 0.1 * (counts == 1) * (np.divide(*measure(outlines)) < _SHORT)
+        ways = np.stack([0.5 - across, across] * 2, axis=1)
+        return cls(
+            counts, outlines, ways, rails, scores[order], None if sides is None else sides[order]
+        )
 
-    entries = parted_at_gutters(chains(words, links, pooled.senses), words, rails)
-    counts = np.array([len(line) for line in entries])
-    bounds = [0, *accumulate(map(len, entries))]
-    starts = bounds[:-1]
-    order, backwards = np.divmod(list(chain(*entries)), 2)  # (N,) each, line after line
-    signs = 1 - 2 * backwards
-    runs = np.add.reduceat(signs * (words.headings * words.lengths)[order], starts)
-    page_says = (runs.conj() * pooled.page).real / np.add.reduceat(words.lengths[order], starts)
-    senses = np.add.reduceat(signs * pooled.senses[order], starts) + page_says  # (L,)
+    def __len__(self) -> int:
+        return len(self.counts)
 
-    flipped = np.empty(len(rails), bool)
-    flipped[order] = backwards != (senses < 0).repeat(counts)
-    rails = where(flipped, half_turned(rails), rails)
-    listed = order.tolist()
-    members = [
-        listed[start:end][:: -1 if sense < 0 else 1]
-        for (start, end), sense in zip(pairwise(bounds), senses.tolist(), strict=True)
-    ]
-    # Only a lone word may yet turn out to read across its rails.
-    sideways = np.where(counts == 1, np.exp(-np.abs(pooled.across[order[starts]])), 0) / 2
-    ways = np.stack([np.ones(len(counts)), sideways, np.exp(-np.abs(senses)), sideways], axis=1)
-    outlines = line_rails(rails[list(chain(*members))], counts)
-    links = np.where(flipped[:, None], links[:, ::-1], links)
-    outer = links[[(line[0], line[-1]) for line in members], (0, 1)]
-    return Lines(members, outlines, rails, ways / ways.sum(axis=1, keepdims=True), outer)
+    @property
+    def starts(self) -> Indices:
+        """(L,): each line's first word."""
+        return self.counts.cumsum() - self.counts
+
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        words = kept.repeat(self.counts)
+        own = self.counts[kept], self.rails[kept], self.ways[kept]
+        return type(self)(*own, *self._words(words))
+
+    def turned(self, turns: Indices) -> Self:
+        """Each line so many quarter turns clockwise. Only a line of one word may turn by one."""
+        rails, words = turned(self.rails, turns), np.arange(len(self.scores))
+        mirrored = (2 * self.starts + self.counts - 1).repeat(self.counts) - words
+        word_turns = turns.repeat(self.counts)
+        word_rails, scores, sides = self._words(np.where(word_turns == 2, mirrored, words))
+        ways = np.take_along_axis(self.ways, (np.arange(4) + turns[:, None]) % 4, axis=1)
+        return type(self)(self.counts, rails, ways, turned(word_rails, word_turns), scores, sides)
+
+    def _words(self, kept: np.ndarray) -> tuple[Points, Floats, Points | None]:
+        sides = None if self.sides is None else self.sides[kept]
+        return self.word_rails[kept], self.scores[kept], sides
+
+
+def turned(rails: Points, turns: ArrayLike) -> Points:
+    """The same outlines, run so many quarter turns clockwise."""
+    if np.any(across := np.asarray(turns) % 2):
+        rails = where(across, quarter_turned(rails), rails)
+    return where(np.asarray(turns) >= 2, half_turned(rails), rails)

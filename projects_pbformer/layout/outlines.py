@@ -12,19 +12,19 @@ from ..geometry import Points, resample
 from ..geometry.polygons import as_complex, as_points
 from .spines import Complex, Indices, Spines, unit
 
-POINTS = 23
+LINE_POINTS = 23
 """Along a line's rail. A lone word's 12 points are among them."""
 
 _LOOSEST = 1.4  # a band's height over its tallest word's
 _STEEPEST = 0.3  # a band's slope against its chord, beyond which it would shear the letters
 _STIFFNESS = np.diag([0, 1e-3, 4e-3])  # a few words' ascenders and descenders aren't a bend
-_T = np.linspace(-1, 1, POINTS)
+_T = np.linspace(-1, 1, LINE_POINTS)
 
 
 def line_rails(rails: Points, counts: Indices) -> Points:
-    """(L, 2, POINTS, 2) from (N, 2, M, 2) rails, line after line, with ``counts`` words in each."""
+    """(L, 2, LINE_POINTS, 2) from the (N, 2, M, 2) rails of ``counts`` words in each line."""
     starts = counts.cumsum() - counts
-    lines = _through(as_complex(rails[starts]), np.linspace(0, rails.shape[2] - 1, POINTS))
+    lines = _through(as_complex(rails[starts]), np.linspace(0, rails.shape[2] - 1, LINE_POINTS))
     if len(several := np.flatnonzero(counts > 1)):
         lines[several], fits = _bands(rails[(counts > 1).repeat(counts)], counts[several])
         for line in several[~fits]:
@@ -39,7 +39,7 @@ def _through(sides: Complex, places: NDArray[np.float64]) -> Complex:
 
 
 def _bands(rails: Points, counts: Indices) -> tuple[Complex, NDArray[np.bool_]]:
-    """Each line's (2, POINTS) parabolas, and whether they fit it."""
+    """Each line's (2, LINE_POINTS) parabolas, and whether they fit it."""
     words, starts = Spines.of(rails), counts.cumsum() - counts
     line = np.arange(len(counts)).repeat(counts)
     first, last = words.points[starts, 0], words.points[starts + counts - 1, -1]
@@ -70,7 +70,7 @@ def _bands(rails: Points, counts: Indices) -> tuple[Complex, NDArray[np.bool_]]:
 
 
 def _joined(rails: Points) -> Complex:
-    """One line's (2, POINTS) rails through its words', which may bend as far as they like."""
+    """One line's (2, LINE_POINTS) rails through its words', which may bend as far as they like."""
     sides = as_complex(rails)  # (N, 2, M)
     middles = sides.mean(axis=1)
     # Where a word starts before the last has ended, the rails mustn't double back.
@@ -80,4 +80,4 @@ def _joined(rails: Points) -> Complex:
     ahead = np.logical_or.accumulate(ahead, axis=1)
     kept = sides.swapaxes(0, 1)[:, ahead]  # (2, points)
     steps = np.abs(np.diff(middles[ahead]))
-    return as_complex(resample(as_points(kept), POINTS, np.stack([steps, steps])))
+    return as_complex(resample(as_points(kept), LINE_POINTS, np.stack([steps, steps])))

@@ -17,7 +17,7 @@ from . import (
     grid_decoder,
     iterative_decoder,
     queries,
-    second_look,
+    strip_transformer,
     tracer,
     two_stage_decoder,
 )
@@ -54,7 +54,7 @@ __all__ = [
     "grid_decoder",
     "iterative_decoder",
     "queries",
-    "second_look",
+    "strip_transformer",
     "tracer",
     "two_stage_decoder",
 ]

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..errors import UserError
+from ..runtime.backends.network import Settings, canvas_size
 from ..runtime.effort import effort_named
-from ..runtime.network_io import Settings, canvas_size
 from ..runtime.pipeline import Pipeline
 from .fine_text import FineTextMap
 from .head import HeadOutput, PBTransformerHead
@@ -23,7 +23,7 @@ from .kernels import has_bf16, use_quick_kernels
 from .line_map import LineMap
 from .networks import TorchNetwork
 from .registries import HEAD_REGISTRY, SECOND_LOOK_REGISTRY, build
-from .second_look import StripTransformer
+from .strip_transformer import StripTransformer
 from .structures import Pyramid
 from .text_mask import TextMask
 from .tracer import LineTracer
@@ -103,6 +103,8 @@ class PBFormer(nn.Module):
                 page_side=cfg.INPUT.PAGE_SIZE_TEST,
                 zooms=own.ZOOM,
                 looks_again=bool(look),
+                maps_lines=own.ZOOM and own.LINE_MAP,
+                traces=look == LineTracer.__name__,
             ),
             "effort": own.EFFORT,
             "bf16": cfg.SOLVER.AMP.ENABLED and has_bf16(cfg.MODEL.DEVICE),
@@ -199,7 +201,7 @@ class PBFormer(nn.Module):
             return network(self, images)
 
     def answers(self, output: HeadOutput) -> list[Tensor]:
-        """The fields of :class:`~projects_pbformer.runtime.network_io.Answers`, for a batch."""
+        """The fields of the runtime's ``Answers``, for a batch."""
         last = output.layers[-1]
         answers = [last.logits.sigmoid(), self.head.shape.sample(last.params)]
         if zoom_map := self.zoom_map:

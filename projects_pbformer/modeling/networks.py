@@ -1,4 +1,4 @@
-"""A torch model as the pipeline's :class:`~projects_pbformer.runtime.network_io.Network`."""
+"""A torch model as the pipeline's :class:`~projects_pbformer.runtime.backends.network.Network`."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 
 from ..images import Pixels
-from ..runtime.network_io import Answers
+from ..runtime.backends.network import Answers
 
 if TYPE_CHECKING:
     from .meta_arch import PBFormer
@@ -25,8 +25,10 @@ class TorchNetwork:
         return Answers(*(values[0].cpu().numpy() for values in answers))
 
     @torch.inference_mode()
-    def look(self, strips: Pixels, aspects: NDArray[np.float32]) -> NDArray[np.float32]:
+    def look(self, *strips: np.ndarray) -> NDArray[np.float32]:
         look = self.model.second_look
         assert look
-        inputs = (torch.from_numpy(values).to(self.model.device) for values in (strips, aspects))
+        inputs = (torch.from_numpy(values).to(self.model.device) for values in strips)
         return look.answers(look(*inputs)).cpu().numpy()
+
+    trace = look

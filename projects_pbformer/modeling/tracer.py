@@ -26,8 +26,10 @@ _UNIT = 0.25  # heights, in which lengths are predicted
 _SHARES = Column.IN_LINE, Column.IN_WORD, Column.SCORE
 
 
-def _convolution(inputs: int, outputs: int, size: Any = 3, **options: Any) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, size, bias=False, **{"padding": 1} | options)
+def _convolution(
+    inputs: int, outputs: int, size: Any = 3, padding: Any = 1, **options: Any
+) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, size, padding=padding, bias=False, **options)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs))
 
 

@@ -11,33 +11,31 @@ class Effort:
     Attributes:
         sizes: The long sides at which the whole image is seen, as shares of the model's own.
         least_scale: All of a large image is also seen at this scale, so that no print vanishes.
-        fine: Text that a view shows thinner than so many pixels is seen again, larger.
-        zoomed: The thickness, in pixels, at which it is then seen.
-        least_score: Of a candidate for the second look.
-        doubt: A word that the second look moved by more than this, in 1 - IoU, is looked at again,
-            and so is one of middling score. With None, neither is.
-        looks: The most looks at one word, which it takes only while it runs off its strip.
+        fine: Text that a view shows lower than so many pixels is seen again, larger.
+        zoomed: The height, in pixels, at which it is then seen.
+        least_score, least_peak: Of a candidate, and of a peak of the line map, to be traced from.
+        framing: The IoU of a line's height with its strip's, under which it is framed anew.
         back_off: If positive, a photo of huge text is also seen at this share of the first size.
-        both_ways: Whether later looks also see each strip upside down, and take the mean.
     """
 
+    name: str
     sizes: tuple[float, ...]
     least_scale: float
     fine: float
     zoomed: float
-    least_score: float
-    doubt: float | None
-    looks: int = 6
+    least_score: float = 0.15
+    least_peak: float = 0.35
+    framing: float = 0.7
     back_off: float = 0.0
-    both_ways: bool = False
 
 
 EFFORTS = {
-    "fast": Effort((0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, doubt=None, looks=3),
-    "normal": Effort((1.0,), 0.4, fine=10, zoomed=15, least_score=0.15, doubt=0.3, back_off=0.56),
-    "best": Effort(
-        (0.625, 1, 1.5), 0.6, fine=12, zoomed=17, least_score=0.1, doubt=0, both_ways=True
-    ),
+    effort.name: effort
+    for effort in (
+        Effort("fast", (0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, framing=0.55),
+        Effort("normal", (1.0,), 0.4, fine=9, zoomed=15),
+        Effort("best", (0.625, 1, 1.5), 0.6, fine=14, zoomed=20, least_score=0.1, framing=0.85),
+    )
 }
 
 

@@ -1,29 +1,32 @@
 """The one way from an image to its texts. Every interface takes it, on ONNX Runtime or on torch.
 
-views -> proposals -> second look -> words -> lines -> text -> reading order
+views -> proposals -> traced lines -> words -> text -> reading order
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geometry.rails import Floats
+from ..geometry.rails import RAIL_POINTS, long_sides
 from ..images import Pixels
-from . import pages
-from .arranging import lines_of, page_of, without_faint_words
-from .claims import settled
+from ..images.mipmap import Mipmap
+from ..layout import Lines, rows_in_order, upright
+from ..layout.bidi import is_right_to_left
+from .backends.network import Network, fitting_scale
+from .detection.arcs import Arcs
+from .detection.one_pass import see_whole
+from .detection.outlines import as_results
+from .detection.proposals import Candidates, TileResult, propose
+from .detection.stitching import stitch
+from .detection.suppression import suppress_overlaps
+from .detection.tracing import Seeds, trace
+from .detection.views import whole
+from .detection.words import find_words
 from .effort import EFFORTS, Effort
-from .mipmap import Mipmap
-from .network_io import Network, fitting_scale, texts_along
-from .proposals import propose, propose_in
-from .reading import read_page
 from .recogniser import Recogniser
+from .recognition.orientation import with_read_ways
+from .recognition.transcribe import read_lines, with_texts
 from .results import Page, Text
-from .second_look import look_again
-from .views import whole
-from .words import Words
-
-_FAINT = 0.5  # of the threshold: a word that scores this much can be part of another's line
 
 
 @dataclass(frozen=True)
@@ -42,41 +45,60 @@ class Pipeline:
     recogniser: Recogniser | None = None
 
     def __call__(self, rgb: Pixels) -> Page:
-        settings, photo = self.network.settings, Mipmap(rgb)
-        if settings.zooms or settings.looks_again:
-            return self.page(photo, self._words(photo))
-        texts = pages.run_whole(self.network, rgb, self.threshold, self.size)
-        return self._arranged(photo, texts, *(np.full((len(texts), n), np.nan) for n in (2, 4)))
+        photo = Mipmap(rgb)
+        return self.page(photo, self.lines(photo))
 
-    def page(self, photo: Mipmap, words: Words) -> Page:
-        """Words under the threshold only complete lines."""
-        texts = texts_along(words.scores, words.rails, photo.size, self.network.settings.band_order)
-        kept = [index for index, text in enumerate(texts) if len(text.polygon)]
-        texts = [texts[index] for index in kept]
-        return self._arranged(photo, texts, words.links[kept], words.directions[kept])
+    def lines(self, photo: Mipmap) -> Lines:
+        settings = self.network.settings
+        if settings.is_legacy:
+            from ..legacy import find_lines
 
-    def _words(self, photo: Mipmap) -> Words:
-        words = self.candidates(photo)
-        if self.network.settings.looks_again:
-            words = look_again(self.network, photo, words, self.effort)
-        middles = words.rails.mean(axis=(1, 2))
-        inside = ((middles > 0) & (middles < np.array(photo.size))).all(axis=1)
-        return settled(words[inside & (words.scores >= _FAINT * self.threshold)])
+            return find_lines(self, photo)
+        # A model of one pass may have a tracer too, which is for its best effort.
+        traces = settings.traces and (settings.zooms or self.effort.name == "best")
+        if not (traces or settings.zooms):
+            sides, scores = see_whole(self.network, photo.rgb, self.size, self.threshold)
+            return Lines.by_geometry(long_sides(sides, RAIL_POINTS), scores, sides)
 
-    def candidates(self, photo: Mipmap) -> Words:
+        tiles = self.proposals(photo)
+        words = Candidates.join(tile.candidates for tile in tiles)
+        if traces:
+            seeds = Seeds.at(Arcs.of_rails(words.rails), words.scores)
+            waves = [seeds, Seeds.join(tile.peaks for tile in tiles)]
+            if len(stretches := trace(self.network, photo, waves, self.effort)):
+                return find_words(stitch(stretches), words)
+        words = words[suppress_overlaps(words.rails, words.scores) & (not traces)]
+        return Lines.by_geometry(words.rails, words.scores)
+
+    def proposals(self, photo: Mipmap) -> list[TileResult]:
         settings = self.network.settings
         if settings.zooms and not (self.size or settings.short_side):
             return propose(self.network, photo, self.effort)
         limits = (0, self.size) if self.size else (settings.short_side, settings.long_side)
         view = whole(photo.size, fitting_scale(*photo.size, *limits))
-        return propose_in(self.network, photo, view, self.effort)
+        return propose(self.network, photo, self.effort, view)
 
-    def _arranged(
-        self, photo: Mipmap, texts: list[Text], links: Floats, directions: Floats
-    ) -> Page:
-        if not any(text.score >= self.threshold for text in texts):
+    def page(self, photo: Mipmap, lines: Lines) -> Page:
+        if not (lines.scores >= self.threshold).any():
             return Page()
-        lines, found = lines_of(texts, links, directions, photo.size, self.threshold)
-        reader = self.recogniser
-        page = read_page(reader, photo, lines, found) if reader else page_of(lines)
-        return without_faint_words(page, self.threshold)
+        lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= self.threshold)
+        order = self.network.settings.band_order
+        if reader := self.recogniser:
+            lines, letters = read_lines(
+                reader, photo, upright(with_read_ways(reader, photo, lines))
+            )
+            results = with_texts(as_results(lines, photo.size, order), letters, self.threshold)
+        else:
+            results = as_results(upright(lines), photo.size, order)
+        results = [replace(x, words=tuple(filter(self._is_listed, x.words))) for x in results]
+        results = [line for line in results if line.words and len(line.polygon)]
+        if not results:
+            return Page()
+        texts = [line.text for line in results]
+        leftwards = is_right_to_left("".join(filter(None, texts)))
+        rows = rows_in_order(np.array([line.rails for line in results]), leftwards, texts)
+        return Page([results[index] for index in row] for row in rows)
+
+    def _is_listed(self, word: Text) -> bool:
+        """A word under the threshold is only part of its line, unless it has been read."""
+        return len(word.polygon) > 0 and (word.score >= self.threshold or bool(word.text))

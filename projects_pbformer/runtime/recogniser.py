@@ -15,20 +15,19 @@ import numpy as np
 from ..errors import UserError
 from ..geometry import Points, four_sides
 from ..geometry.rails import (
+    RAIL_POINTS,
     Floats,
     along,
-    half_turned,
     long_sides,
     measure,
-    quarter_turned,
     widened,
 )
 from ..images import Pixels
-from ..layout import find_lines
-from .letters import Letters, confidence_of
-from .mipmap import Mipmap
-from .sessions import Session, default_threads
-from .words import RAIL_POINTS, Words
+from ..images.mipmap import Mipmap
+from ..layout import Lines, upright
+from ..layout.lines import turned
+from .backends.sessions import Session, default_threads
+from .recognition.letters import Letters, confidence_of
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one answer for each step
@@ -85,8 +84,7 @@ class Recogniser:
     def __call__(self, rgb: Pixels, polygon: Points) -> Reading:
         """Read the text in any one polygon, whichever way up it is."""
         rails = long_sides(four_sides(np.asarray(polygon, np.float64)), 4 * RAIL_POINTS)
-        word = Words.proposed(rails[None], np.ones(1))
-        line = find_lines(word.rails, word.links, word.directions)
+        line = upright(Lines.by_geometry(rails[None], np.ones(1)))
         return self.read(Mipmap(rgb), line.word_rails, line.ways[0])[0]
 
     def read(self, photo: Mipmap, rails: Points, ways: Floats) -> list[Reading]:
@@ -101,15 +99,14 @@ class Recogniser:
         """
         ways = np.maximum(ways, (_LEAST_CHANCE, 0, _LEAST_CHANCE, 0))
 
-        def merit(readings: list[Reading]) -> float:
-            doubt = 1 - confidence_of([reading.letters for reading in readings])
-            return ways[readings[0].turns] / (doubt + _LEAST_DOUBT) ** 2
+        def odds(readings: list[Reading]) -> float:
+            return ways[readings[0].turns] * merit(readings)
 
         likeliest, *others = np.argsort(-ways, kind="stable").tolist()
         best = self.read_one_way(photo, rails, likeliest)
         for turns in others:
-            if ways[turns] / _LEAST_DOUBT**2 > merit(best):
-                best = max(best, self.read_one_way(photo, rails, turns), key=merit)
+            if ways[turns] / _LEAST_DOUBT**2 > odds(best):
+                best = max(best, self.read_one_way(photo, rails, turns), key=odds)
         return best
 
     def read_one_way(self, photo: Mipmap, rails: Points, turns: int = 0) -> list[Reading]:
@@ -139,10 +136,9 @@ class Recogniser:
         return self._session.run({"x": bgr / 127.5 - 1})[0][0]
 
 
-def turned(rails: Points, turns: int) -> Points:
-    """The same outlines, run so many quarter turns clockwise."""
-    rails = quarter_turned(rails) if turns % 2 else rails
-    return half_turned(rails) if turns >= 2 else rails
+def merit(readings: list[Reading]) -> float:
+    """How much likelier a way of reading is for having given these."""
+    return (1 - confidence_of([reading.letters for reading in readings]) + _LEAST_DOUBT) ** -2
 
 
 def _strip(photo: Mipmap, rails: Points) -> Pixels:

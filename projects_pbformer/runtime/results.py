@@ -1,8 +1,9 @@
 """What a detector returns, and its form as a line of JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -66,7 +67,7 @@ class Line:
     """
 
     polygon: Points
-    words: list[Text]
+    words: Sequence[Text]
     rails: Points = field(repr=False)
     text: str | None = None
     confidence: float | None = None
@@ -77,18 +78,38 @@ class Line:
         return sum(word.score for word in self.words) / len(self.words)
 
 
-class Page(list[Text]):
-    """An image's words in reading order. Each is in exactly one of its lines.
-
-    Attributes:
-        rows: Lines that stand side by side within a column, as an item and its price do.
-        lines: Those of all the rows, in turn.
-    """
+class Page(Sequence[Text]):
+    """An image's words in reading order. Each is in one of its lines. It can't be changed."""
 
     def __init__(self, rows: Iterable[Iterable[Line]] = ()) -> None:
-        self.rows = [list(row) for row in rows]
-        self.lines = [line for row in self.rows for line in row]
-        super().__init__(word for line in self.lines for word in line.words)
+        self._rows = tuple(tuple(row) for row in rows)
+        self._words = [word for line in self.lines for word in line.words]
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __getitem__(self, index: Any) -> Any:
+        """A word, or a list of those in a slice."""
+        return self._words[index]
+
+    def __iter__(self) -> Iterator[Text]:
+        return iter(self._words)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._words == list(other)
+
+    def __repr__(self) -> str:
+        return f"Page({self._words!r})"
+
+    @property
+    def rows(self) -> tuple[tuple[Line, ...], ...]:
+        """Lines that stand side by side within a column, as an item and its price do."""
+        return self._rows
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """Those of all the rows, in turn."""
+        return tuple(line for row in self._rows for line in row)
 
     @property
     def text(self) -> str:
@@ -105,7 +126,7 @@ class Page(list[Text]):
     def with_words(self, change: Callable[[Text], Text]) -> "Page":
         """The same lines, with what ``change`` gives for each word."""
         return Page(
-            (replace(line, words=list(map(change, line.words))) for line in row)
+            (replace(line, words=tuple(map(change, line.words))) for line in row)
             for row in self.rows
         )
 

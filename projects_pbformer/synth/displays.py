@@ -50,7 +50,8 @@ _DOT = 0.42 * np.exp(2j * np.pi * np.arange(6) / 6)
 def segmented(rng: Generator, text: str) -> Word:
     """Digits, points, colons and minus signs, as a display of seven segments shows them."""
     half, slant = rng.uniform(0.07, 0.16), pick(rng, (0, 0.1, 0.16))
-    glyphs, x = [], 0.0
+    glyphs: list[np.ndarray] = []
+    x = 0.0
     for character in text:
         if character in _POINTS:
             shapes = [point + 2.4 * half * _DOT for point in _POINTS[character]]
@@ -64,7 +65,7 @@ def segmented(rng: Generator, text: str) -> Word:
 
 def dotted(word: Word) -> Word:
     """The word as a matrix of dots. It stays as it is if a letter is too thin for that."""
-    glyphs: list[Complex] = []
+    glyphs: list[np.ndarray] = []
     for index, (left, top, _, _) in enumerate(word.boxes):
         corner = np.floor(_DOTS_IN_AN_EM * np.array([left, top])) @ (1, 1j)
         edges = _DOTS_IN_AN_EM * word.edges[word.owners == index] - corner

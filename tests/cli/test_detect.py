@@ -13,13 +13,13 @@ from PIL import Image, ImageDraw, ImageFont
 from projects_pbformer import detector
 from projects_pbformer.geometry import iou
 from projects_pbformer.images import read_photo
+from projects_pbformer.images.mipmap import Mipmap
 from projects_pbformer.labels import Frame, read_labels
-from projects_pbformer.runtime.mipmap import Mipmap
-from projects_pbformer.runtime.network_io import Settings
+from projects_pbformer.layout import Lines
+from projects_pbformer.runtime.backends.network import Settings
 from projects_pbformer.runtime.pipeline import Pipeline
 from projects_pbformer.runtime.recogniser import Recogniser
 from projects_pbformer.runtime.results import Character
-from projects_pbformer.runtime.words import Words
 from tests.documents import pdf, write_pages
 from tests.layout.pages import rails_of
 from tests.runtime.shapes import box
@@ -38,7 +38,7 @@ class DarkPixels:
     def detect_rgb(self, rgb):
         ys, xs = np.nonzero(rgb.max(axis=2) < 100)
         boxes = [box(xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1)] if len(xs) else []
-        words = Words.proposed(rails_of(boxes), np.array([0.9])) if boxes else Words.join([])
+        words = Lines.by_geometry(rails_of(boxes or [WORD]), np.array([0.9 * len(boxes)]))
         network = SimpleNamespace(settings=Settings(0.5, 0, 640, False, None))
         return Pipeline(network, 0.5, recogniser=self.recogniser).page(Mipmap(rgb), words)
 

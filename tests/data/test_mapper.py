@@ -7,8 +7,8 @@ from PIL import Image
 
 from projects_pbformer.data import TrainingMapper, load_dataset
 from projects_pbformer.data.augmentation import random_view
-from projects_pbformer.runtime.mipmap import Mipmap
-from projects_pbformer.runtime.network_io import resize
+from projects_pbformer.images.mipmap import Mipmap
+from projects_pbformer.runtime.backends.network import resize
 from tests.models import SIZE, tiny_config, write_photo
 
 WORD = np.array([[100.0, 60], [180, 60], [180, 90], [100, 90]])

@@ -9,7 +9,7 @@ from projects_pbformer import UserError
 from projects_pbformer.data import TrainingMapper, build_train_loader, training_splits
 from projects_pbformer.data.scene import Scene
 from projects_pbformer.data.strips import strip_inputs
-from projects_pbformer.runtime.strips import Column
+from projects_pbformer.legacy.strips import Column
 from tests.models import FULL, tiny_config, write_dataset
 
 
@@ -41,7 +41,7 @@ def test_text_too_thin_to_outline_still_teaches_where_to_zoom(tiny_dataset):
     cfg = tiny_config(FULL, DATASETS__TRAIN=(str(tiny_dataset),), **crops)
     mapper, record = TrainingMapper(cfg), training_splits(cfg)[0][0]
     crops = [mapper(record, rng=np.random.default_rng(seed)) for seed in range(20)]
-    assert any(len(x["instances"]) < 2 and 0 < x["thickness"].max() < 3.5 for x in crops)
+    assert any(len(x["instances"]) < 2 and 0 < x["line_map"][1].max() < 5 for x in crops)
 
 
 @pytest.mark.parametrize("other", ["DATASETS__VAL", "DATASETS__TEST"])

@@ -1,10 +1,14 @@
 """Words with known lines and order."""
 
+from types import SimpleNamespace
+
 import numpy as np
 
 from projects_pbformer.geometry import four_sides
 from projects_pbformer.geometry.rails import long_sides
-from projects_pbformer.layout import find_lines, rows_in_order
+from projects_pbformer.layout import Lines, rows_in_order, upright
+from projects_pbformer.legacy import lines as legacy
+from projects_pbformer.legacy.words import Words
 from tests.runtime.shapes import box
 
 
@@ -13,14 +17,19 @@ def rails_of(polygons):
     return long_sides(np.array([four_sides(polygon, 12) for polygon in polygons]), 12)
 
 
-def lines_of(rails, links=np.nan, degrees=None, sure=0.9):
-    """``degrees``, clockwise, is the way that the network says each word reads."""
-    directions = np.full((len(rails), 4), np.nan)
+def lines_of(rails, links=None, degrees=None, sure=0.9):
+    """By geometry, or by ``links`` and the ``degrees`` clockwise that a network says each reads."""
+    numbers = np.arange(len(rails), dtype=float)  # as scores, by which the words are known again
+    words = Words.proposed(rails, numbers)
+    words.links[:] = np.nan if links is None else links
     if degrees is not None:
         runs = (rails[:, :, -1] - rails[:, :, 0]).sum(axis=1) @ (1, 1j)
         turns = np.round((np.radians(degrees) - np.angle(runs)) / (np.pi / 2)).astype(int) % 4
-        directions = np.where(turns[:, None] == np.arange(4), sure, (1 - sure) / 3)
-    return find_lines(rails, np.broadcast_to(links, (len(rails), 2)), directions)
+        words.directions[:] = np.where(turns[:, None] == np.arange(4), sure, (1 - sure) / 3)
+    learned = links is not None or degrees is not None
+    lines = upright(legacy.lines_of(words) if learned else Lines.by_geometry(rails, numbers))
+    members = [line.tolist() for line in np.split(lines.scores.astype(int), lines.starts[1:])]
+    return SimpleNamespace(words=members, rails=lines.rails, word_rails=lines.word_rails)
 
 
 def rows_of(polygons, right_to_left=False, **learned):

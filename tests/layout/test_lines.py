@@ -5,7 +5,8 @@ import pytest
 
 from projects_pbformer.geometry import iou
 from projects_pbformer.geometry.rails import to_rings
-from projects_pbformer.layout import rows_in_order, run_on
+from projects_pbformer.layout import rows_in_order
+from projects_pbformer.legacy.ends import run_on
 from tests.layout.pages import lines_of, rails_of
 from tests.runtime.shapes import arc, box, rotated
 

@@ -95,7 +95,7 @@ def test_a_gutter_as_narrow_as_a_loose_space_parts_columns_even_beside_a_hanging
         rows = (np.linspace(left + indent, left + 408, 6) for indent in indents)
         return [box(a, 24 * n, b - a - 8, 20) for n, xs in enumerate(rows) for a, b in pairwise(xs)]
 
-    assert_in_order(column(0, [0] * 15) + column(416, [0, 30, 30, 30, 30] * 3))
+    assert_in_order(column(0, [0] * 15) + column(416, [0, 30, 30, 30, 30] * 3), degrees=0)
 
 
 def test_a_long_paragraph_is_a_column_beside_lines_that_stand_between_equations():

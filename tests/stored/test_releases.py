@@ -27,8 +27,8 @@ ANSWERS = json.loads((HERE / "answers.json").read_text())
 def assert_same(scores, polygons, answers):
     found = [[s, *p.min(axis=0), *p.max(axis=0)] for s, p in zip(scores, polygons, strict=True)]
     assert len(found) == len(answers)
-    for answer in answers:
-        assert np.abs(np.subtract(found, answer) * (10, 1, 1, 1, 1)).max(axis=1).min() < 0.1
+    for answer in answers:  # whose outlines were simplified by up to 0.3 pixels
+        assert np.abs(np.subtract(found, answer) * (30, 1, 1, 1, 1)).max(axis=1).min() < 0.3
 
 
 @pytest.mark.parametrize("file", ANSWERS)

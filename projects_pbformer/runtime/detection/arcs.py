@@ -7,9 +7,8 @@ Shapes:
     N: arcs    P: points
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,13 +16,14 @@ from ...geometry import Points
 from ...geometry.polygons import as_complex, as_points
 from ...geometry.rails import Floats, measure
 from ...layout.spines import Complex, unit
+from ...tables import Table
 
 _TIGHTEST_BEND = 0.45  # with more, a strip would overlap itself
 _NOISY_BEND = 0.04  # a fitted bend that is well under this is taken for a straight line's noise
 
 
 @dataclass(frozen=True, eq=False)
-class Arcs:
+class Arcs(Table):
     """Each attribute is (N,).
 
     Attributes:
@@ -50,16 +50,6 @@ class Arcs:
         spines, last = as_complex(rails).mean(axis=1), rails.shape[2] - 1
         middles = (spines[:, last // 2] + spines[:, (last + 1) // 2]) / 2
         return cls.through(np.stack([spines[:, 0], middles, spines[:, -1]], 1), measure(rails)[1])
-
-    @classmethod
-    def join(cls, parts: Iterable[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
-
-    def __len__(self) -> int:
-        return len(self.centres)
-
-    def __getitem__(self, kept: Any) -> Self:
-        return type(self)(*(values[kept] for values in vars(self).values()))
 
     @property
     def heights(self) -> Floats:

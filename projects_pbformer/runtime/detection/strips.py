@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from ...images import Pixels
-from ..mipmap import Mipmap
+from ...images.mipmap import Mipmap
 from .arcs import Arcs
 
 HEIGHT, WIDTH, COLUMNS = 40, 192, 96

@@ -1,0 +1,82 @@
+"""Turning an exported network's convolutions into int8, which is over three times as fast."""
+
+import logging
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions, quantization
+
+from ..data.outlines import Outlines
+from ..images import Pixels
+from ..images.mipmap import Mipmap
+from ..runtime.detection.arcs import Arcs
+from ..runtime.detection.strips import cut
+from ..synth import Sample, Synthesizer
+
+_PICTURES = 24  # rendered ones, on which the activations' ranges are measured
+_BETWEEN_CONVOLUTIONS = ("Add", "MaxPool", "Relu", "Resize")
+
+
+class _Examples(quantization.CalibrationDataReader):
+    def __init__(self, name: str, examples: Iterator[Pixels]) -> None:
+        self._inputs = ({name: example} for example in examples)
+
+    def get_next(self) -> dict[str, Pixels] | None:
+        return next(self._inputs, None)
+
+
+def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The first stage or the tracer, with its convolutions and what joins them in int8."""
+    name = model.graph.input[0].name
+    examples = (_strips(x) if name == "strips" else x.rgb for x in _samples() if x.texts)
+    with TemporaryDirectory() as scratch:
+        folded, result = Path(scratch, "folded.onnx"), Path(scratch, "int8.onnx")
+        options = SessionOptions()
+        options.graph_optimization_level = GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(folded)
+        InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        logging.disable(logging.WARNING)  # it advises the folding that was just done
+        try:
+            quantization.quantize_static(
+                folded,
+                result,
+                _Examples(name, examples),
+                nodes_to_quantize=_convolutional(onnx.load(folded).graph),
+                op_types_to_quantize=["Conv", *_BETWEEN_CONVOLUTIONS],
+                per_channel=True,
+                reduce_range=True,  # without VNNI, a CPU adds pairs of products in 16 bits
+                activation_type=quantization.QuantType.QUInt8,
+                extra_options={"CalibMovingAverage": True},
+            )
+        finally:
+            logging.disable(logging.NOTSET)
+        return onnx.load(result)
+
+
+def _convolutional(graph: onnx.GraphProto) -> list[str]:
+    """The names of the convolutions, and of the simple nodes whose inputs all come from those."""
+    names: list[str] = []
+    outputs: set[str] = set()
+    for node in graph.node:
+        inputs = node.input[:1] if node.op_type == "Resize" else node.input
+        if node.op_type == "Conv" or (
+            node.op_type in _BETWEEN_CONVOLUTIONS and outputs >= set(inputs)
+        ):
+            names.append(node.name)
+            outputs.update(node.output)
+    return names
+
+
+@cache
+def _samples() -> list[Sample]:
+    synthesizer = Synthesizer(size=(384, 384))
+    return [synthesizer.render(index) for index in range(_PICTURES)]
+
+
+def _strips(sample: Sample) -> Pixels:
+    words = Outlines.of_rendered(sample.texts)[np.arange(min(len(sample.texts), 8))]
+    return cut(Mipmap(sample.rgb), Arcs.of_rails(words.rails()))

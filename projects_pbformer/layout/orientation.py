@@ -1,0 +1,25 @@
+"""Which way up lines are. A short one says little about that, so the whole page has a vote."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .lines import Lines
+from .spines import Spines
+
+_UPRIGHT = np.log(4) * (1 + 0.2j)  # log-odds, before any evidence, of running rightwards or down
+_PAGE_WEIGHT = 5.0  # the most log-odds that a page has; one long, clear line outweighs it
+_DOUBT = 0.02  # added to each probability, since a network is never as sure as it says
+
+
+def upright(lines: Lines) -> Lines:
+    """The lines, each turned the way that it most likely reads."""
+    spines, ways = Spines.of(lines.rails), lines.ways + _DOUBT
+    ways[lines.counts > 1, 1::2] = 0
+    headings = spines.headings[:, None] * 1j ** np.arange(4)  # (L, 4)
+    weights = (spines.lengths / spines.heights / 2).clip(0.5, 2)[:, None]
+    ways = ways**weights
+    page = _UPRIGHT + (weights * headings * ways / ways.sum(axis=1, keepdims=True)).sum()
+    page *= min(1, _PAGE_WEIGHT / (abs(page) + 1e-9))
+    ways *= np.exp((headings.conj() * page).real / 2)
+    return replace(lines, ways=ways / ways.sum(axis=1, keepdims=True)).turned(ways.argmax(axis=1))

@@ -1,0 +1,145 @@
+"""From words to a page's text, with the real recogniser and the true outlines of drawn words."""
+
+import json
+import pickle
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from projects_pbformer import UserError
+from projects_pbformer.geometry import iou
+from projects_pbformer.images.mipmap import Mipmap
+from projects_pbformer.layout import Lines
+from projects_pbformer.legacy.lines import lines_of
+from projects_pbformer.legacy.words import Words
+from projects_pbformer.runtime.backends.network import Settings
+from projects_pbformer.runtime.pipeline import Pipeline
+from projects_pbformer.runtime.recogniser import Reading, Recogniser
+from projects_pbformer.runtime.recognition.letters import Letters
+from projects_pbformer.runtime.results import json_line
+from tests.layout.pages import rails_of
+from tests.runtime.shapes import box, rotated
+
+pytest.importorskip("rapidocr")
+FONT = ImageFont.load_default(22)
+SIDE = 400
+NETWORK = SimpleNamespace(settings=Settings(0.5, 0, 640, False, 2))
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return Recogniser(threads=1)
+
+
+def sheet(*placed, width=SIDE):
+    """Each is x, y and a text, whose words end at a space or at a "|", which isn't drawn."""
+    image, boxes = Image.new("RGB", (width, SIDE), "white"), []
+    for x, y, text in placed:
+        ImageDraw.Draw(image).text((x, y), text.replace("|", ""), "black", FONT)
+        for piece in text.replace(" ", " |").split("|"):
+            boxes.append(box(x - 1, y + 3, FONT.getlength(piece.strip()) + 2, 23))
+            x += FONT.getlength(piece)
+    return image, boxes
+
+
+def page_of(image, boxes, recogniser):
+    words = Lines.by_geometry(rails_of(boxes), np.full(len(boxes), 0.9))
+    return Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), words)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_a_receipt_is_read_by_rows_whichever_way_up_with_no_learned_direction(recogniser, degrees):
+    rows = [("Black coffee", "12.|50"), ("Harbour ticket", "1,043.|43"), ("Table number", "6")]
+    cells = [
+        (x, 30 * n + 90, row[i]) for n, row in enumerate(rows) for i, x in enumerate((20, 280))
+    ]
+    image, boxes = sheet(*cells)
+    boxes = [rotated(outline, degrees, (SIDE / 2, SIDE / 2)) for outline in boxes]
+    page = page_of(image.rotate(-degrees), boxes, recogniser)
+    assert page.text == "Black coffee 12.50\nHarbour ticket 1,043.43\nTable number 6"
+    assert [word.text for word in page] == page.text.split()
+    assert min(x.confidence for x in (*page, *page.lines)) > 0.8
+    assert iou(page[1].polygon, boxes[1]) > 0.95
+    assert iou(page[2].polygon, page.lines[1].polygon) > 0.95
+
+
+def test_a_line_too_long_for_one_window_has_each_letter_once(recogniser):
+    text = " ".join(f"parcel {n * 7919}" for n in range(1, 17))
+    image, _ = sheet((10, 10, text), width=2400)
+    (line,) = page_of(image, [box(9, 13, FONT.getlength(text) + 2, 23)], recogniser).lines
+    assert line.text == line.words[0].text == text
+
+
+def test_what_is_no_text_gets_none(recogniser):
+    image, boxes = sheet((20, 20, "Harbour"))
+    noise = np.random.default_rng(0).integers(0, 2, (8, 40), np.uint8) * 255
+    image.paste(Image.fromarray(noise).resize((120, 24)), (20, 100))
+    page = page_of(image, [*boxes, box(20, 100, 120, 24)], recogniser)
+    assert (page.text, page[1].text, page.lines[1].confidence) == ("Harbour\n\ufffd", "", 0)
+
+
+def test_a_right_to_left_row_is_in_logical_order():
+    def read(photo, rails, ways):
+        """As a Hebrew recogniser would: from left to right."""
+        seen = "םלוע םולש" if rails[0, 0, 0, 0] > 100 else "12.50"
+        alphabet = ["", *sorted(set(seen) - {" "}), " "]
+        best = np.array([alphabet.index(letter) for letter in seen])
+        spaces = 1.0 * (best == len(alphabet) - 1)
+        return [Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails[0], 0)]
+
+    boxes = [box(0, 0, 60, 20), box(200, 0, 60, 20), box(268, 0, 60, 20)]
+    page = page_of(sheet()[0], boxes, SimpleNamespace(threads=1, read=read, read_one_way=read))
+    assert page.text == "שלום עולם 12.50"
+    assert [word.text for word in page] == page.text.split()
+    assert [round(word.polygon[:, 0].min()) for word in page] == [268, 200, 0]
+
+
+def test_a_page_is_a_sequence_that_pickles_and_prints_its_lines(recogniser):
+    image, boxes = sheet((20, 20, "Black coffee"), (280, 20, "3.50"))
+    page = pickle.loads(pickle.dumps(page_of(image, boxes, recogniser)))
+    assert page == [word for line in page.lines for word in line.words]
+    assert not hasattr(page, "pop") and page[:1] == [page[0]]
+    record = json.loads(json_line("a.png", SIDE, SIDE, 1, page))
+    lines = [(line["words"], line["text"]) for line in record["lines"]]
+    assert lines == [([0, 1], "Black coffee"), ([2], "3.50")]
+    assert all(0.8 < x["confidence"] <= 1 for x in record["lines"] + record["texts"])
+    with pytest.raises(UserError, match="read=True"):
+        _ = page_of(image, boxes, None).text
+
+
+def test_a_faint_word_starts_no_line_and_is_listed_only_once_it_is_read(recogniser):
+    image, boxes = sheet((20, 20, "Black coffee beans"), (20, 80, "Harbour"))
+    photo = Mipmap(np.asarray(image))
+    lines = Lines.by_geometry(rails_of(boxes), np.array([0.9, 0.3, 0.7, 0.4]))
+    assert [word.score for word in Pipeline(NETWORK, 0.5).page(photo, lines)] == [0.9, 0.7]
+    page = Pipeline(NETWORK, 0.5, recogniser=recogniser).page(photo, lines)
+    assert page.text == " ".join(word.text for word in page) == "Black coffee beans"
+
+
+def test_a_word_is_lengthened_to_hold_the_letters_that_it_is_given(recogniser):
+    image, (sign, number) = sheet((20, 20, "- 487.86"))
+    line = rails_of([box(*sign[0], number[1, 0] - sign[0, 0], 23)])
+    lines = Lines(np.array([1]), line, np.eye(4)[:1], rails_of([number]), np.ones(1))
+    (word,) = Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), lines)
+    assert word.text.replace(" ", "") == "-487.86"
+    assert word.polygon[:, 0].min() <= 20
+
+
+def test_a_number_that_its_outline_cuts_short_is_read_whole_if_its_link_is_open(recogniser):
+    image, (outline, _) = sheet((20, 20, "00065619|5584"))
+    words = Words.proposed(rails_of([outline]), np.ones(1))
+    words.links[:] = 0, 1
+    words = lines_of(words, reading=True)
+    page = Pipeline(NETWORK, 0.5, recogniser=recogniser).page(Mipmap(np.asarray(image)), words)
+    assert page.text == "000656195584"
+
+
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_a_table_of_lone_digits_shows_which_way_up_it_is(recogniser, degrees):
+    rows = ["6 9 0 1 7", "8 9 6 2 4", "3 0 6 9 5"]
+    cells = np.ndenumerate([row.split() for row in rows])
+    image, boxes = sheet(*((40 + 70 * x, 40 + 60 * y, str(digit)) for (y, x), digit in cells))
+    boxes = [rotated(outline, degrees, (SIDE / 2, SIDE / 2)) for outline in boxes]
+    assert page_of(image.rotate(degrees), boxes, recogniser).text.splitlines() == rows
