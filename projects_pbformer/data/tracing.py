@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
+from ..geometry import Points
 from ..geometry.rails import along, measure
 from ..images import Pixels
 from ..runtime.detection.arcs import Arcs
@@ -47,7 +48,7 @@ def _draw_arcs(scene: Scene, count: int, rng: Generator) -> Arcs:
     proposals = scene.proposals[rng.integers(max(have[2], 1), size=counts[2])]
     arcs = Arcs.join(
         [
-            _jittered(Arcs.of_rails(words.draw(counts[0], rng).rails()), 1.0, rng),
+            _jittered(Arcs.of_rails(_short_first(words, counts[0], rng)), 1.0, rng),
             _jittered(_along_lines(scene.lines, counts[1], rng), 1.0, rng),
             _jittered(Arcs.of_rails(proposals), 0.4, rng),
             _clutter(scene, counts[3], rng),
@@ -57,6 +58,14 @@ def _draw_arcs(scene: Scene, count: int, rng: Generator) -> Arcs:
     odds = straight, _QUARTER_TURNED / 2, _HALF_TURNED, _QUARTER_TURNED / 2
     turns = 1j ** rng.choice(4, len(arcs), p=odds)
     return Arcs(arcs.centres, arcs.axes * turns, arcs.bends * turns.real)
+
+
+def _short_first(words: Outlines, count: int, rng: Generator) -> Points:
+    """Some words' rails. Signs and lone characters are the easiest to miss, so they come up more."""
+    if not count:
+        return words[:0].rails()
+    odds = np.where(np.ptp(words.boxes, axis=1).max(axis=1) < 3 * words.thicknesses, 3.0, 1.0)
+    return words[rng.choice(len(words), count, p=odds / odds.sum())].rails()
 
 
 def _along_lines(lines: Outlines, count: int, rng: Generator) -> Arcs:

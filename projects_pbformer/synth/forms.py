@@ -49,7 +49,10 @@ def _field(
 ) -> None:
     (printer, style), (writer, filled) = names, answers
     em, ink, y = style.em, style.ink, (box.top + box.bottom) / 2
-    look, x = pick(rng, ("blank", "blank", "cell", "cell", "leader", "tick")), box.left + 0.3 * em
+    look, x = (
+        pick(rng, ("blank", "blank", "cell", "cell", "leader", "tick", "comb")),
+        box.left + 0.3 * em,
+    )
     if look == "tick":
         sheet.rectangle(Box(x, y - 0.4 * em, x + 0.8 * em, y + 0.4 * em), ink, 1)
         x += em * rng.uniform(1.1, 1.8)
@@ -67,6 +70,8 @@ def _field(
         return
 
     x = written.right + em * rng.uniform(0.2, 1)
+    if look == "comb":
+        return _comb(rng, sheet, writer, filled, box._replace(left=x + WIDE_GAP * filled.em))
     if look == "blank":
         sheet.rule(x, box.right - em, y + em * rng.uniform(0.35, 0.65), ink)
     else:
@@ -78,3 +83,21 @@ def _field(
         words = writer.figure(rng, pick(rng, (figures.any_figure, figures.signed, figures.dash)))
     if chance(rng, 0.8) and sum(word.width + filled.gap for word in words) < room:
         sheet.write(words, filled, x, y + em * rng.normal(0, 0.12))
+
+
+def _comb(rng: Generator, sheet: Sheet, writer: Writer, style: Style, box: Box) -> None:
+    """A row of small boxes, with a digit in each."""
+    pitch, y = style.em * rng.uniform(1, 1.6), (box.top + box.bottom) / 2
+    if (
+        count := min(int(box.width / pitch), int(rng.integers(4, 18)))
+    ) < 2 or writer.wording.entries:
+        return
+    words = writer.figure(rng, lambda _: "".join(figures.digit(rng) for _ in range(count)))
+    if len(words) == 1 and len(words[0].boxes) == count:
+        advance = np.diff(words[0].boxes[:, ::2].mean(axis=1)).mean()
+        spread = replace(style, tracking=pitch / style.em - advance)
+        sheet.write(words, spread, box.left + count * pitch / 2, y, align=0.5)
+    for left in box.left + pitch * np.arange(count):
+        sheet.rectangle(
+            Box(left, y - 0.7 * style.em, left + pitch, y + 0.7 * style.em), style.ink, 1
+        )

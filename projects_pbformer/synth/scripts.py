@@ -88,7 +88,7 @@ def _run(rng: Generator, running: bool, piece: Callable[[Generator], str], stops
         elif chance(rng, 0.03):
             text += str(int(log_uniform(rng, 1, 3000)))
         text += piece(rng)
-    return text[:length]
+    return text[:length] if running or chance(rng, 0.85) else text[: length - 1] + pick(rng, stops)
 
 
 def _chinese(rng: Generator, running: bool) -> str:
@@ -97,7 +97,7 @@ def _chinese(rng: Generator, running: bool) -> str:
             rng, pick(rng, (_HANZI, *[_common("gb2312", 176, 215)] * 3))
         )
 
-    return _run(rng, running, piece, "，，，。。、：")
+    return _run(rng, running, piece, "，，，。。、：？！；")
 
 
 def _japanese(rng: Generator, running: bool) -> str:
@@ -106,7 +106,7 @@ def _japanese(rng: Generator, running: bool) -> str:
         letters, most = pick(rng, ((kanji, 2), (kanji, 2), *[(_HIRAGANA, 3)] * 2, (_KATAKANA, 5)))
         return "".join(pick(rng, letters) for _ in range(1 + int(rng.random() * most)))
 
-    return _run(rng, running, piece, "、、。")
+    return _run(rng, running, piece, "、、、。。？")
 
 
 _KOREAN = _Syllables(_HANGUL * 16 + _common("euc_kr", 176, 200), [""], 5)

@@ -28,14 +28,14 @@ class Sign:
 
 
 def random_sign(rng: Generator, wording: Wording) -> Sign:
-    designs = (_stack, _arches, _waves, _seal, _column)
+    designs = (_stack, _arches, _waves, _seal, _column, _fascia)
     writer = wording.writer(rng)
     if writer.script.upright:
-        shares = (0.6, 0.08, 0.02, 0.1, 0.2)
+        shares = (0.48, 0.07, 0.02, 0.1, 0.16, 0.17)
     elif writer.script.joined:
-        shares = (0.85, 0.1, 0.05, 0.0, 0.0)
+        shares = (0.75, 0.1, 0.05, 0.0, 0.0, 0.1)
     else:
-        shares = (0.48, 0.28, 0.1, 0.11, 0.03)
+        shares = (0.44, 0.26, 0.08, 0.11, 0.03, 0.08)
     return designs[rng.choice(len(designs), p=shares)](rng, writer)
 
 
@@ -91,6 +91,18 @@ def _stack(rng: Generator, writer: Writer) -> Sign:
         x = size * row.length / 2 if flush else 0
         lines.append(row.along(Straight()).moved(similarity(size, to=complex(x, y))))
         y += size * (bottom + gap / 2)
+    return Sign(lines, _board(rng, lines))
+
+
+def _fascia(rng: Generator, writer: Writer) -> Sign:
+    """A shop's name, with a smaller line or two close beside it."""
+    name = _row(rng, writer, pick(rng, (1, 1, 2)))
+    lines = [name.along(Straight())]
+    for side in pick(rng, ((-1,), (1,), (-1, 1))):
+        row, size = _row(rng, writer.another(rng), 1), rng.uniform(0.35, 0.62)
+        x = side * (name.length / 2 + rng.uniform(0.2, 0.8) + size * row.length / 2)
+        y = (1 - size) * pick(rng, (-0.4, 0, 0.4))
+        lines.append(row.along(Straight()).moved(similarity(size, to=complex(x, y))))
     return Sign(lines, _board(rng, lines))
 
 

@@ -74,7 +74,7 @@ def latin_word(rng: Generator, running: bool) -> str:
         return any_figure(rng)
     if draw < 0.085:
         return "&"
-    if draw > (0.95 if running else 0.98):
+    if draw > (0.94 if running else 0.97):
         return pick(rng, SIGNS.split())
     if draw < (0.097 if running else 0.088):
         return _long_address(rng)

@@ -87,12 +87,17 @@ def stitch(stretches: Stretches) -> Traces:
 
 
 def _lines(stretches: Stretches) -> Iterator[list[_Part]]:
-    """The best stretch that is left, grown at each open end by the one that goes the farthest."""
-    source, end = np.nonzero(np.isfinite(stretches.onward))
-    axes = stretches.arcs[source].moved(CENTRES[stretches.spans[source, end]]).axes * (2 * end - 1)
-    other, point, s = stretches.holding(stretches.onward[source, end], axes)
+    """The best stretch that is left, grown at each end by the one that goes the farthest.
+
+    Where two strips disagree on whether a line ends, it goes on.
+    """
+    source, end = np.divmod(np.arange(2 * len(stretches)), 2)
+    past = np.where(stretches.is_open.ravel(), STEP, -STEP)  # at a closed end, they must overlap
+    probes = stretches.line_at(source, CENTRES[stretches.spans.ravel()] + past * (2 * end - 1))
+    axes = probes.axes * (2 * end - 1)
+    other, point, s = stretches.holding(probes.centres, axes)
     steps = np.where((stretches.arcs[other].moved(s).axes / axes[point]).real > 0, 1, -1)
-    starts = np.floor((s - steps * (STEP - PITCH)) / PITCH + COLUMNS / 2).astype(np.intp)
+    starts = np.floor((s - steps * (past[point] - PITCH)) / PITCH + COLUMNS / 2).astype(np.intp)
     stops = stretches.spans[other, (steps + 1) // 2]
     starts, lengths = starts.clip(0, COLUMNS - 1), (stops - starts) * steps
     following: dict[tuple[int, int], list[_Part]] = defaultdict(list)

@@ -63,24 +63,30 @@ class Stretches(Table):
         arcs: Of the strips.
         columns: (S, C, 14).
         spans: (S, 2), the first and the last column of each.
-        onward: (S, 2) points just past each end, or NaN where the line ends.
+        is_open: (S, 2) whether the line goes on past each end.
     """
 
     arcs: Arcs
     scores: Floats
     columns: NDArray[np.float32]
     spans: Indices
-    onward: Complex
+    is_open: NDArray[np.bool_]
+
+    def line_at(self, stretch: Indices, s: Floats) -> Arcs:
+        """The middle and the height of the line at one place in each of some strips."""
+        column = (s / PITCH + COLUMNS / 2).astype(np.intp)
+        top, bottom = self.columns[stretch, column, Column.LINE_TOP : Column.IN_WORD].T
+        arcs = self.arcs[stretch].moved(s)
+        centres = arcs.centres + 0.5j * arcs.axes * (top + bottom)
+        return Arcs(centres, arcs.axes * (bottom - top).clip(0.1), arcs.bends)
 
     def holding(self, points: Complex, axes: Complex) -> tuple[Indices, Indices, Floats]:
         """Each pair of a stretch and a point of like size and slant on it, and that point's s."""
-        stretch, point, s, t = _near(self.arcs, LENGTH / 2, points)
+        stretch, point, s, _ = _near(self.arcs, LENGTH / 2, points)
         first, last = CENTRES[self.spans[stretch]].T
-        column = (s.clip(first, last) / PITCH + COLUMNS / 2).astype(np.intp)
-        top, bottom = self.columns[stretch, column, Column.LINE_TOP : Column.IN_WORD].T
-        own = self.arcs[stretch].moved(s).axes * (bottom - top).clip(0.1)
-        held = (np.abs(s - s.clip(first, last)) < STEP - PITCH) & (top < t) & (t < bottom)
-        held &= _alike(own, axes[point])
+        own = self.line_at(stretch, s.clip(first, last))
+        held = (np.abs(s - s.clip(first, last)) < STEP - PITCH) & _alike(own.axes, axes[point])
+        held &= np.abs(own.locate(points[point])[1]) < 0.5
         return stretch[held], point[held], s[held]
 
 
@@ -156,11 +162,9 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
     across = seeds[crossing & ~found & (seeds.tries == _TRIES) & (seeds.scores > 0.5)]
     turned = Arcs(across.arcs.centres, 1j * across.arcs.axes, 0 * across.arcs.bends)
 
-    onward = np.full(spans.shape, np.nan, complex)
-    onward[is_open] = fitted.centres[: is_open.sum()]
     new = Seeds(fitted, seeds.scores[strip], shifts, tries)
     return (
-        Stretches(arcs, seeds.scores, columns, spans, onward)[settled],
+        Stretches(arcs, seeds.scores, columns, spans, is_open)[settled],
         Seeds.join([new, replace(across, arcs=turned, tries=across.tries - 1)]),
     )
 

@@ -72,7 +72,7 @@ def _legible(
         return parts
     has_unread = not all(parts)
     for index, (rails, part) in enumerate(zip(words, parts, strict=True)):
-        if has_unread or part.weakest < _CLEAR:
+        if has_unread or (part.weakest < _CLEAR and len(part) > 2):  # alone, "x" may be "X"
             alone = recogniser.read_one_way(photo, rails[None])[0].letters
             longer = has_unread and len(alone) > len(part) and alone.confidence >= _LEGIBLE
             clearer = len(alone) >= len(part) and alone.weakest > max(part.weakest, _LEGIBLE)
