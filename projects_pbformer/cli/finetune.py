@@ -10,7 +10,9 @@ from ..errors import UserError, needs_torch
 
 
 def command(
-    labels: Annotated[Path, Argument(help="A label file, or a folder or zip archive of them.")],
+    labels: Annotated[
+        list[Path], Argument(help="Label files or PDFs, or folders or zips of them.")
+    ],
     minutes: Annotated[float, Option(min=0.01, help="How long to train.")],
     out: Annotated[Path, Option(help="A new folder for the model.")],
     images: Annotated[Path | None, Option(help="The photos, if they lie elsewhere.")] = None,
@@ -40,8 +42,8 @@ def command(
                 tenths.add(int(10 * progress))
                 typer.echo(f"{progress:.0%}, {left} left, {status}", err=True)
 
-        dataset = str(labels), str(images or ""), format
-        outcome = finetune(dataset, model, minutes, out, device, resume, show)
+        datasets = [(str(path), str(images or ""), format) for path in labels]
+        outcome = finetune(datasets, model, minutes, out, device, resume, show)
 
     typer.echo(f"Trained on {outcome.trained_on} photos, and held out {outcome.held_out}.")
     verdict = outcome.verdict

@@ -61,7 +61,7 @@ def _draw_arcs(scene: Scene, count: int, rng: Generator) -> Arcs:
 
 
 def _short_first(words: Outlines, count: int, rng: Generator) -> Points:
-    """Some words' rails. Signs and lone characters are the easiest to miss, so they come up more."""
+    """Some words' rails. Signs and lone characters are easy to miss, so they come up more."""
     if not count:
         return words[:0].rails()
     odds = np.where(np.ptp(words.boxes, axis=1).max(axis=1) < 3 * words.thicknesses, 3.0, 1.0)

@@ -1,6 +1,6 @@
 """Adapting a trained model to a user's photos in a set time: a front end to the trainer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,7 +45,7 @@ class Outcome:
 
 
 def finetune(
-    dataset: tuple[str, ...],
+    datasets: Sequence[tuple[str, ...]],
     start: str,
     minutes: float,
     out: Path,
@@ -56,15 +56,15 @@ def finetune(
     """Train every stage, and write a model's folder in ``out``: never a worse one than ``start``.
 
     Args:
-        dataset: ``(labels, images, format)``, where the last two may be empty.
+        datasets: Each ``(labels, images, format)``, where the last two may be empty.
         on_progress: Called after each step with the share that is done and a short status.
     """
-    records = load_dataset(dataset)
+    records = [record for dataset in datasets for record in load_dataset(dataset)]
     if sum(any(label.usable for label in to_labels(record)) for record in records) < 2:
-        raise UserError(f"{dataset[0]}: needs two photos with text at least, one to hold out")
+        raise UserError(f"{datasets[0][0]}: needs two photos with text at least, one to hold out")
     original = stored_config(start)
     original.MODEL.DEVICE = device or original.MODEL.DEVICE
-    cfg = _training_config(original, dataset, records, minutes, out / "run")
+    cfg = _training_config(original, datasets, records, minutes, out / "run")
     prepare_process(cfg)
 
     trainer = Trainer(cfg, resume)
@@ -98,11 +98,15 @@ def finetune(
 
 
 def _training_config(
-    original: CfgNode, dataset: tuple[str, ...], records: list[Record], minutes: float, run: Path
+    original: CfgNode,
+    datasets: Sequence[tuple[str, ...]],
+    records: list[Record],
+    minutes: float,
+    run: Path,
 ) -> CfgNode:
     cfg = original.clone()
     cfg.merge_from_file(str(CONFIGS / "fast" / "finetune.yaml"), allow_unsafe=False)
-    cfg.DATASETS.TRAIN = (dataset,)
+    cfg.DATASETS.TRAIN = tuple(datasets)
     cfg.SOLVER.MAX_MINUTES = minutes
     cfg.DATALOADER.NUM_WORKERS = 0 if cfg.MODEL.DEVICE == "cpu" else 4
     cfg.OUTPUT_DIR = str(run)

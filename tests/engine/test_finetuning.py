@@ -45,7 +45,7 @@ def test_some_text_is_held_out_and_some_is_trained_on(tmp_path):
 )
 def test_the_rate_suits_the_models_optimiser(tiny_dataset, tmp_path, name, rate):
     dataset = (str(tiny_dataset),)
-    cfg = _training_config(tiny_config(name), dataset, load_dataset(dataset), 1, tmp_path)
+    cfg = _training_config(tiny_config(name), [dataset], load_dataset(dataset), 1, tmp_path)
     assert rate == cfg.SOLVER.BASE_LR
 
 
