@@ -86,6 +86,7 @@ def to_record(image: LabelledImage) -> Record:
         "width": width,
         "height": height,
         "annotations": annotations,
+        "lines": [x.polygon.tolist() for x in image.lines or () if image.page and not x.ignored],
     }
 
 

@@ -56,6 +56,12 @@ class Outlines:
         )
 
     @classmethod
+    def of_boxes(cls, corners: Points) -> Self:
+        """From (T, 4, 2) corners, clockwise from each text's top left."""
+        chains = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2)
+        return cls(chains, np.zeros(len(corners), bool), corners[:, 1] - corners[:, 0])
+
+    @classmethod
     def of_rendered(cls, texts: Sequence[Inscription]) -> Self:
         chains, directions = [], []
         for text in texts:

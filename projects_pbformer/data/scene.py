@@ -37,7 +37,10 @@ class Scene:
         labels = to_labels(record)
         texts = Outlines.of_labels(labels)
         groups = [label.group for label in labels]
-        lines = texts.lines(range(len(labels)) if record.get("labels_lines") else groups)
+        if record.get("lines"):
+            lines = Outlines.of_boxes(np.array(record["lines"]))
+        else:
+            lines = texts.lines(range(len(labels)) if record.get("labels_lines") else groups)
         exact = bool(record.get("labels_lines")) or any(group is not None for group in groups)
         if record.get("labels_lines"):  # only a line without a space is known to be a word
             several = np.array([len(label.text.split()) != 1 for label in labels], bool)

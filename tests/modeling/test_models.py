@@ -1,7 +1,6 @@
 """Every config builds, learns and predicts."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -82,8 +81,8 @@ def test_every_config_takes_a_step_and_predicts_valid_polygons(name):
     assert all(p.grad.isfinite().all() for p in first_stage)
     torch.optim.AdamW(model.parameters()).step()
 
-    if model.fine_text:  # the pipeline takes no candidate of an untrained score
-        model.effort = replace(model.effort, least_score=0.0)
+    if model.zoom_map:  # the pipeline takes no candidate of an untrained score
+        model.head.queries.score.bias.data.zero_()
     instances = predict(model, batch)[0]
     assert len(instances) > 0
     assert instances.has("pred_bands") == cfg.MODEL.SHAPE.NAME.endswith("Band")
