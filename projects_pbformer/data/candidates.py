@@ -105,10 +105,7 @@ def _jittered(
 
 def _clutter(scene: Scene, count: int, rng: Generator) -> Points:
     """Boxes of any size where the picture has an edge: on icons, rules, railings and leaves."""
-    rgb = scene.photo.rgb
-    x, y = (rng.integers(side, size=(count, 40)) for side in scene.photo.size)
-    edges = np.abs(rgb[y, x, 1].astype(int) - rgb[(y - 2).clip(0), (x - 2).clip(0), 1])
-    centres = (x + 1j * y)[np.arange(count), edges.argmax(axis=1)]
+    centres = scene.draw_edges(count, rng)
     heights = np.exp(rng.uniform(np.log(8), np.log(70), count))
     axes = np.exp(1j * rng.normal(0, 1, count) * (rng.random(count) < 0.3))
     lengths = np.exp(rng.uniform(-0.3, 1.8, count))[:, None, None]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..geometry import Points
@@ -47,6 +48,13 @@ class Scene:
             texts = replace(texts, ignored=texts.ignored | several)
         scene = cls(record["file_name"], photo, texts.within(photo.size, 0.5), lines, exact)
         return replace(scene, proposals=record.get("proposals", scene.proposals))
+
+    def draw_edges(self, count: int, rng: Generator) -> NDArray[np.complex128]:
+        """Random places, as x + iy, where the picture has an edge."""
+        rgb = self.photo.rgb
+        x, y = (rng.integers(side, size=(count, 40)) for side in self.photo.size)
+        edges = np.abs(rgb[y, x, 1].astype(int) - rgb[(y - 2).clip(0), (x - 2).clip(0), 1])
+        return np.asarray((x + 1j * y)[np.arange(count), edges.argmax(axis=1)])
 
     def cropped(self, box: NDArray[np.intp]) -> Self:
         """The part within (2, 2) corners."""

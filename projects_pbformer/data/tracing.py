@@ -41,9 +41,8 @@ def _draw_arcs(scene: Scene, count: int, rng: Generator) -> Arcs:
     words = scene.texts[~scene.texts.ignored]
     have = np.array([len(words), len(scene.lines), len(scene.proposals), 1])
     shares = np.array(list(_SHARES.values())) * (have > 0)
-    shares[2] *= (
-        min(have[2] / max(have[0], 1), 1) ** 0.5
-    )  # a page's few decoys aren't a third of it
+    # A page's few decoys aren't a third of it.
+    shares[2] *= min(have[2] / max(have[0], 1), 1) ** 0.5
     counts = rng.multinomial(min(count, have[:3].sum() + 2), shares / shares.sum())
     proposals = scene.proposals[rng.integers(max(have[2], 1), size=counts[2])]
     arcs = Arcs.join(
@@ -92,10 +91,7 @@ def _jittered(arcs: Arcs, strength: float, rng: Generator) -> Arcs:
 
 def _clutter(scene: Scene, count: int, rng: Generator) -> Arcs:
     """Of any size, where the picture has an edge: on icons, rules, specks, railings and leaves."""
-    rgb = scene.photo.rgb
-    x, y = (rng.integers(side, size=(count, 40)) for side in scene.photo.size)
-    edges = np.abs(rgb[y, x, 1].astype(int) - rgb[(y - 2).clip(0), (x - 2).clip(0), 1])
-    centres = (x + 1j * y)[np.arange(count), edges.argmax(axis=1)]
+    centres = scene.draw_edges(count, rng)
     heights = np.exp(rng.uniform(np.log(6), np.log(80), count))
     axes = heights * np.exp(1j * rng.normal(0, 1, count) * (rng.random(count) < 0.3))
     return Arcs(centres, axes, np.zeros(count))
