@@ -36,6 +36,7 @@ def command(
     detections: Detections,
     protocol: Annotated[str, typer.Option(help="iou, tiou, deteval or mmocr.")] = "iou",
     level: Annotated[Level, typer.Option(help="Score words, or lines of text.")] = Level.WORDS,
+    read: Annotated[bool, typer.Option("--read", help="A match must be read right too.")] = False,
     threshold: Threshold = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     report: Annotated[Path | None, typer.Option(help="Also write this HTML page.")] = None,
@@ -48,7 +49,7 @@ def command(
     from ..scoring import compare, score
     from ..scoring.protocols import find_protocol
 
-    sweeps = bool(find_protocol(protocol).thresholds)
+    sweeps = bool(find_protocol(protocol, read).thresholds)
     if sweeps and threshold is not None:
         raise UserError(f"the {protocol} protocol chooses its own threshold: leave out --threshold")
     if report:
@@ -59,8 +60,11 @@ def command(
     labels = read_labels(truth, images, format).require_intact()
     labels = _lines(labels) if by_line else labels
     found = load_detections(detections, detections_format, threshold, sweeps, by_line)
+    if read:
+        _require_texts(labels, f"{truth}: has no transcriptions, so --read has nothing to compare")
+        _require_texts(found, f"{detections}: has no texts; run `pbformer detect --read`")
     comparison = compare(labels.images, found.images)
-    result = score(comparison.pairs, protocol, threshold)
+    result = score(comparison.pairs, protocol, threshold, read)
     if not result.truths:
         _warn(f"{truth}: there are no texts to find, so recall and F are given as 0")
     if absent := comparison.absent:
@@ -74,7 +78,8 @@ def command(
             "give --detections-format points-yx, or points to score them as they are"
         )
     if as_json:
-        print(json.dumps(asdict(result) | ({"level": level} if by_line else {})))
+        figures = {key: value for key, value in asdict(result).items() if key != "read" or read}
+        print(json.dumps(figures | ({"level": level} if by_line else {})))
     else:
         print(f"lines: {result}" if by_line else result)
     if report:
@@ -111,6 +116,12 @@ def load_detections(
     if unscored and (need_scores or threshold is not None):
         raise UserError(f"{path}: has detections without a score, so no threshold can be applied")
     return found
+
+
+def _require_texts(found: "LabelSet", otherwise: str) -> None:
+    labels = [label for image in found.images for label in image.labels if not label.ignored]
+    if labels and not any(label.text for label in labels):
+        raise UserError(otherwise)
 
 
 def _lines(words: "LabelSet") -> "LabelSet":

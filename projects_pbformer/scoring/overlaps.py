@@ -8,6 +8,7 @@ import shapely
 
 from ..geometry import region
 from ..labels.records import Label
+from .transcriptions import same_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,23 +30,30 @@ class Overlap:
 class Overlaps:
     """How an image's detections lie on its truths. Only pairs that touch cost anything.
 
+    Args:
+        read: Whether a match must be read right. A truth without a transcription is then ignored.
+
     Attributes:
         truths: The truths that count, which are those not ignored.
         dropped: The detections that lie mostly in one ignored region.
     """
 
-    def __init__(self, truths: Sequence[Label], detections: Sequence[Label]) -> None:
+    def __init__(
+        self, truths: Sequence[Label], detections: Sequence[Label], read: bool = False
+    ) -> None:
+        ignored = [truth.ignored or (read and not truth.text) for truth in truths]
+        self._texts = ([x.text for x in truths], [x.text for x in detections]) if read else None
         self._truth_shapes, self._detection_shapes = _shapes(truths), _shapes(detections)
         self._scores = [detection.score for detection in detections]
         self._all = _measure(self._truth_shapes, self._detection_shapes)
         self._under: dict[int, list[int]] = {}
         for overlap in self._all:
             self._under.setdefault(overlap.detection, []).append(overlap.truth)
-        self.truths = [index for index, truth in enumerate(truths) if not truth.ignored]
+        self.truths = [index for index in range(len(truths)) if not ignored[index]]
         self.dropped = {
             overlap.detection
             for overlap in self._all
-            if truths[overlap.truth].ignored and overlap.of_detection > 0.5
+            if ignored[overlap.truth] and overlap.of_detection > 0.5
         }
 
     def confident(self, threshold: float | None) -> set[int]:
@@ -60,6 +68,11 @@ class Overlaps:
         """The overlaps of these detections with truths that count, by truth, then by detection."""
         truths = set(self.truths)
         return [o for o in self._all if o.truth in truths and o.detection in detections]
+
+    def is_misread(self, overlap: Overlap) -> bool:
+        if self._texts is None:
+            return False
+        return not same_text(self._texts[0][overlap.truth], self._texts[1][overlap.detection])
 
     def stray_share(self, overlap: Overlap) -> float:
         """The share of the detection that is outside its truth and on others, ignored or not."""

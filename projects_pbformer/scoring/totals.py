@@ -22,6 +22,7 @@ class Score:
         detections: Those that reach the threshold and don't lie in an ignored region.
         threshold: The lowest score that counted, or None if every detection did.
         best_threshold: The threshold was chosen on these same labels, which flatters the result.
+        read: A match counted only if it was read right.
     """
 
     precision: float
@@ -33,15 +34,17 @@ class Score:
     protocol: str
     threshold: float | None
     best_threshold: bool = False
+    read: bool = False
 
     @property
     def conditions(self) -> str:
         """The protocol and the threshold, in words."""
+        protocol = f"{self.protocol} protocol{', end to end' * self.read}"
         if self.threshold is None:
-            return f"{self.protocol} protocol, no threshold"
+            return f"{protocol}, no threshold"
         if self.best_threshold:
-            return f"{self.protocol} protocol, best threshold {self.threshold:g} on these labels"
-        return f"{self.protocol} protocol, threshold {self.threshold:g}"
+            return f"{protocol}, best threshold {self.threshold:g} on these labels"
+        return f"{protocol}, threshold {self.threshold:g}"
 
     def __str__(self) -> str:
         return (

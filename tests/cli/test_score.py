@@ -188,3 +188,39 @@ def test_published_scores(scored, real_data, files, counts, tiou):
     assert [result[key] for key in ("matched", "truths", "detections")] == counts
     result = scored(*paths, "--protocol", "tiou")
     assert [result[key] for key in ("precision", "recall", "f_measure")] == approx(tiou, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("label", "read", "right"),
+    [
+        ("Word", "WORD.", True),
+        ("it's", "(It\N{RIGHT SINGLE QUOTATION MARK}s)", True),
+        ("Tổng", "To\u0302\u0309ng", True),
+        ("Tổng", "Tng", False),
+        ("(.5)", "5", False),
+        ("(.5)", "5", False),
+        ("12.50", "1250", False),
+        ("?", "!", False),
+        ("word", "", False),
+    ],
+)
+def test_with_read_a_match_must_have_the_right_text(scored, detect, tmp_path, label, read, right):
+    truth = point_lists(tmp_path / "truth", img1=f"{WORD},{label}")
+    found = detect(record("img1.jpg", {"text": read}, STRAY | {"text": "x"}))
+    result = scored(truth, found, "--read")
+    assert (result["matched"], result["truths"], result["detections"]) == (right, 1, 2)
+    assert result["read"] and scored(truth, found)["matched"] == 1
+
+
+def test_the_report_shows_what_was_misread(scored, truth, detect, tmp_path):
+    found, report = detect(record("img1.jpg", {"text": "<b>ward"})), tmp_path / "report.html"
+    scored(truth, found, "--read", "--report", report)
+    page = report.read_text("utf-8")
+    assert page.count("<bdi>word</bdi> → <bdi>&lt;b&gt;ward</bdi>") == 2 and "deteval" not in page
+
+
+def test_read_needs_texts_on_both_sides(refused, truth, detect, tmp_path):
+    assert "detect --read" in refused(truth, detect(record("img1.jpg", {})), "--read")
+    found = detect(record("img1.jpg", {"text": "word"}))
+    assert "no transcriptions" in refused(point_lists(tmp_path / "x", img1=WORD), found, "--read")
+    assert "deteval" in refused(truth, found, "--read", "--protocol", "deteval")

@@ -1,6 +1,7 @@
 """The figures behind a report's charts."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +16,7 @@ from ..totals import Score
 from ..traits import curvature, relative_size
 
 _CURVE_POINTS = 100
+_MOST_MISREADINGS = 500
 
 
 @dataclass
@@ -42,7 +44,21 @@ def curve(pairs: Sequence[Pair], result: Score) -> list[Score]:
     thresholds = set(np.quantile(scores, np.linspace(0, 1, _CURVE_POINTS), method="lower").tolist())
     if result.threshold is not None:
         thresholds.add(result.threshold)
-    return [p for p in sweep(pairs, sorted(thresholds), result.protocol) if p.detections]
+    return [
+        p for p in sweep(pairs, sorted(thresholds), result.protocol, result.read) if p.detections
+    ]
+
+
+def commonest_misreadings(
+    pairs: Sequence[Pair], matchings: list[Matching]
+) -> list[tuple[tuple[str, str], int]]:
+    """Each true text with what was read in its place, and how often."""
+    counts = Counter(
+        (truths[truth].text, detections[detection].text)
+        for (truths, detections), matching in zip(pairs, matchings, strict=True)
+        for truth, detection in matching.misread.items()
+    )
+    return counts.most_common(_MOST_MISREADINGS)
 
 
 def recall_by_size(images: list[LabelledImage], matchings: list[Matching]) -> Breakdown:
@@ -76,7 +92,7 @@ def _bars(
     between = (f"{low} to {high}" for low, high in pairwise(edges))
     bars = [Bar(name + unit) for name in (f"up to {edges[0]}", *between, f"over {edges[-1]}")]
     for image, matching in zip(images, matchings, strict=True):
-        for truth in (*matching.hits, *matching.misses):
+        for truth in (*matching.hits, *matching.misread, *matching.misses):
             bar = bars[bisect_left(edges, measure(image.labels[truth].polygon, image))]
             bar.truths += 1
             bar.found += truth in matching.hits

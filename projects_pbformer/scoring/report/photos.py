@@ -26,6 +26,7 @@ class Picture:
         jpeg: A small copy in Base64, or None with the reason in ``trouble``.
         hits: The detections that matched.
         misses: The truths that weren't found.
+        misread: Detections on a truth, each with the text that it should have had.
     """
 
     name: str
@@ -36,10 +37,11 @@ class Picture:
     misses: list[Label]
     false_alarms: list[Label]
     ignored: list[Label]
+    misread: list[tuple[Label, str]]
 
 
 def worst_photos(comparison: Comparison, matchings: list[Matching]) -> list[Picture]:
-    mistakes = [len(matching.misses) + len(matching.false_alarms) for matching in matchings]
+    mistakes = [len(x.misses) + len(x.false_alarms) + len(x.misread) for x in matchings]
     worst = sorted(np.flatnonzero(mistakes), key=lambda index: -mistakes[index])[:_MOST_PHOTOS]
     return [_picture(comparison.images[i], comparison.detections[i], matchings[i]) for i in worst]
 
@@ -62,6 +64,7 @@ def _picture(image: LabelledImage, detections: list[Label], matching: Matching) 
         misses=[truths[index] for index in matching.misses],
         false_alarms=[detections[index] for index in matching.false_alarms],
         ignored=[truth for truth in truths if truth.ignored],
+        misread=[(detections[j], truths[i].text) for i, j in matching.misread.items()],
     )
 
 
