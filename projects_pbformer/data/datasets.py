@@ -65,6 +65,7 @@ def to_record(image: LabelledImage) -> Record:
         (width, height), orientation = image.size, 1
     else:
         width, height, orientation = photo_header(image.path)
+    from_pdf = str(image.path) == image.source  # its lines are boxes, from the text's top left
     image, annotations = replace(image, size=(width, height), orientation=orientation), []
     for label in image.labels_in(Frame.VIEWED):
         polygon = label.polygon
@@ -86,7 +87,7 @@ def to_record(image: LabelledImage) -> Record:
         "width": width,
         "height": height,
         "annotations": annotations,
-        "lines": [x.polygon.tolist() for x in image.lines or () if image.page and not x.ignored],
+        "lines": [x.polygon.tolist() for x in image.lines or () if from_pdf and not x.ignored],
     }
 
 

@@ -35,13 +35,13 @@ class _Document(Protocol):
 def read_photo(path: ImageFile, page: int | None = None) -> Photo:
     """Decode a file. Of several pages, take this one, counted from 1, or else the first."""
     with _opened(path) as document:
-        return document.decode((page or 1) - 1)
+        return document.decode(_index(document, page))
 
 
-def photo_header(path: ImageFile) -> tuple[int, int, int]:
+def photo_header(path: ImageFile, page: int | None = None) -> tuple[int, int, int]:
     """The viewed width, viewed height and orientation of that photo, without decoding it."""
     with _opened(path) as document:
-        return document.header(0)
+        return document.header(_index(document, page))
 
 
 def as_rgb(image: ImageLike) -> Pixels:
@@ -71,6 +71,12 @@ def read_pages(image: ImageLike) -> Iterator[Photo | UserError]:
                     yield _page(document, page, _name(image))
     except UserError as error:
         yield error
+
+
+def _index(document: _Document, page: int | None) -> int:
+    if page not in (None, 1) and page not in range(1, document.page_count + 1):
+        raise Unreadable(f"has no page {page}")
+    return (page or 1) - 1
 
 
 def _page(document: _Document, page: int, name: str) -> Photo | UserError:

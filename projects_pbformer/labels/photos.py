@@ -37,13 +37,15 @@ def find_photos(
     A reader's ``path`` is only a first guess. Labels without any photos are no defect, unless
     a folder was named.
     """
-    if any(image.page for image in images):  # a PDF is its own photos
-        return images, []
+    if any(image.page for image in images):
+        pages, defects = _in_their_files([image for image in images if image.page], folder)
+        others = [image for image in images if not image.page]
+        placed, more = find_photos(others, folder) if others else ([], [])
+        return pages + placed, defects + more
     found, photos = _in_folder(images, folder) if folder else _beside_labels(images)
     if not found and not folder:
         return [replace(image, path=None) for image in images], []
-    placed = []
-    defects: list[Defect] = []
+    placed, defects = [], []
     for index, image in enumerate(images):
         if index in found:
             image = _place(image, found[index], defects)
@@ -55,6 +57,26 @@ def find_photos(
     for photo in sorted(photos - set(found.values())):
         cause = "has no labels, so it is left out; a photo without text needs an empty record"
         defects.append(Defect(str(photo), None, cause, DefectKind.NO_LABELS))
+    return placed, defects
+
+
+def _in_their_files(
+    pages: list[LabelledImage], folder: Path | None
+) -> tuple[list[LabelledImage], list[Defect]]:
+    """Pages of PDFs and TIFFs. A PDF that gave its own labels is already in place."""
+    placed = []
+    defects: list[Defect] = []
+    for image in pages:
+        if image.path and str(image.path) != image.source:
+            below = PurePosixPath(image.name).parent / image.path.name
+            files = [folder / below, folder / below.name] if folder else [image.path]
+            if file := next(filter(Path.is_file, files), None):
+                image = _place(image, file, defects)
+            else:
+                cause = f"found no {below.name} for {image.name}"
+                defects += [Defect(image.source, None, cause, DefectKind.NO_PHOTO)] * bool(folder)
+                image = replace(image, path=None)
+        placed.append(image)
     return placed, defects
 
 
@@ -117,13 +139,13 @@ def _photos_in(folder: Path) -> list[Path]:
 def _place(image: LabelledImage, photo: Path, defects: list[Defect]) -> LabelledImage:
     """Read a photo's header. A size in the label file must be the viewed or the stored one."""
     try:
-        width, height, orientation = photo_header(photo)
+        width, height, orientation = photo_header(photo, image.page)
     except UserError as error:
         cause = str(error).removeprefix(f"{photo}: ")
         defects.append(Defect(str(photo), None, cause, DefectKind.NO_PHOTO))
         return replace(image, path=None)
     size = width, height
-    if image.size not in (None, size, size[::-1] if orientation > 4 else size):
+    if image.in_pixels and image.size not in (None, size, size[::-1] if orientation > 4 else size):
         stated = "{} x {}".format(*image.size or ())
         cause = f"the labels are for a photo of {stated}, but {photo} is {width} x {height}"
         defects.append(Defect(image.source, None, cause, DefectKind.BROKEN))

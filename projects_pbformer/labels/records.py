@@ -5,6 +5,8 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import UserError
 from ..geometry import Points, region
 from ..images import to_stored, to_viewed
@@ -67,7 +69,8 @@ class LabelledImage:
         lines: The outlines of its lines of text, if the file has those beside its words.
         frame_is_certain: The labels are in ``frame``, whichever way round the stated size is.
         original_name: If the photo is a copy made for a label tool, the name of its original.
-        page: If the photo is a page of the PDF at ``path``, its number, counted from 1.
+        page: If the photo is a page of the file at ``path``, its number, counted from 1.
+        in_pixels: If not, ``size`` is in the labels' own unit, and they stretch to fit the photo.
     """
 
     name: str
@@ -83,17 +86,28 @@ class LabelledImage:
     frame_is_certain: bool = False
     original_name: str | None = None
     page: int | None = None
+    in_pixels: bool = True
 
     def on_photo(self, size: tuple[int, int] | None, orientation: int | None) -> "LabelledImage":
         """This record, on a photo with this viewed size and orientation.
 
         If the photo is on its side, the size that the label file states shows the labels' frame.
         """
+        if size and self.size and not self.in_pixels:
+            return self._stretched(size).on_photo(size, orientation)
         frame = self.frame
         on_side = size is not None and size != size[::-1] and (orientation or 1) > 4
         if on_side and self.size and not self.frame_is_certain:
             frame = Frame.VIEWED if self.size == size else Frame.STORED
         return replace(self, frame=frame, orientation=orientation, size=size)
+
+    def _stretched(self, size: tuple[int, int]) -> "LabelledImage":
+        scale = np.divide(size, self.size or size)
+        labels, lines = (
+            each and [replace(label, polygon=label.polygon * scale) for label in each]
+            for each in (self.labels, self.lines)
+        )
+        return replace(self, labels=labels or [], lines=lines, size=size, in_pixels=True)
 
     def labels_in(self, frame: Frame) -> list[Label]:
         """The labels in a frame. A photo whose orientation isn't known is taken as upright."""

@@ -46,6 +46,10 @@ def compare(truths: list[LabelledImage], detections: list[LabelledImage]) -> Com
 
 
 def _overlay(truth: LabelledImage, found: LabelledImage) -> tuple[LabelledImage, list[Label]]:
+    if found.size and not truth.in_pixels:
+        truth = truth.on_photo(found.size, found.orientation)
+    if truth.size and not found.in_pixels:
+        found = found.on_photo(truth.size, truth.orientation)
     if truth.size and found.size:
         # A label file may state the size of either frame. A photo's header gives the viewed one.
         may_be_turned = truth.orientation is None or found.orientation is None

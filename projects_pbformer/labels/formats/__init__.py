@@ -1,5 +1,6 @@
 """One small reader for each file format. To add one, write a Format and list it here."""
 
+from .alto import ALTO
 from .art import ART
 from .base import Format
 from .coco import COCO, COCO_RESULTS
@@ -18,7 +19,7 @@ from .total_text_mat import TOTAL_TEXT_MAT
 
 # A file is of the first format that recognises it.
 _IN_ORDER = (
-    *(PDF, TOTAL_TEXT_MAT, MSRA_TD500, CTW1500_XML),
+    *(PDF, TOTAL_TEXT_MAT, MSRA_TD500, CTW1500_XML, ALTO),
     *(COCO, COCO_RESULTS, MMOCR, LABELME, LABEL_STUDIO, ART, DETECT),
     *(TOTAL_TEXT, PADDLEOCR, CTW1500, MLT, POINTS, POINTS_YX),
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ...geometry import Points
 from ..files import BadRecord, LabelFile
 from ..records import Label, LabelledImage
 from .base import Format, each_file, image_in, line_per_label, polygon
+from .elements import element_lines
 from .tables import TABLE_SUFFIXES, points, rows
 
 
@@ -39,23 +40,9 @@ def _recognises(file: LabelFile) -> bool:
     return False
 
 
-def _element_lines(file: LabelFile) -> dict[Element, int]:
-    """Every element of an XML file, in order, with the line on which it starts."""
-    parser: XMLPullParser = XMLPullParser(["start"])
-    lines: dict[Element, int] = {}
-    try:
-        for number, line in enumerate(file.text.split("\n"), 1):
-            parser.feed(line + "\n")
-            lines |= {e[-1]: number for e in parser.read_events() if isinstance(e[-1], Element)}
-        parser.close()
-    except ParseError as error:
-        raise BadRecord(f"not XML: {str(error).partition(':')[0]}", error.position[0]) from None
-    return lines
-
-
 def _read_xml(file: LabelFile) -> Iterator[LabelledImage]:
     """The 2020 training format: ``image[file]/box``, with ``label`` and ``segs``."""
-    lines = _element_lines(file)
+    lines = element_lines(f"{line}\n" for line in file.text.split("\n"))
 
     def labels(image: Element) -> Iterator[Label]:
         for box in image:
