@@ -53,11 +53,11 @@ figures: setup
 	touch $@
 
 .venv/.package: .venv/.environment pyproject.toml
-	$(BIN)/python -m pip install --quiet --editable '.[train,read,heic,dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[train,pdf,heic,dev]'
 	touch $@
 
 .venv-lowest/.package: .venv-lowest/.environment pyproject.toml
 	$(@D)/bin/python -m pip install --quiet packaging
 	$(@D)/bin/python tools/lowest_versions.py pyproject.toml > $(@D)/lowest.txt
-	$(@D)/bin/python -m pip install --quiet --constraint $(@D)/lowest.txt --editable '.[train,read,heic,dev]'
+	$(@D)/bin/python -m pip install --quiet --constraint $(@D)/lowest.txt --editable '.[train,pdf,heic,dev]'
 	touch $@

@@ -1,7 +1,10 @@
 """What the benchmarks share."""
 
 import sys
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from resource import struct_rusage
 
 import numpy as np
@@ -9,9 +12,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from projects_pbformer.geometry import Points
 from projects_pbformer.images import Pixels, read_photo
-from projects_pbformer.labels import Frame, Label, read_labels
+from projects_pbformer.labels import Frame, Label, LabelledImage, read_labels
 from projects_pbformer.runtime.results import Text
 from projects_pbformer.scoring import curvature, relative_size
+from projects_pbformer.scoring.transcriptions import ONE_KIND
 from projects_pbformer.synth import bundled_fonts
 
 Sample = tuple[Pixels, list[Label]]
@@ -27,6 +31,14 @@ def photos(labels: str) -> Iterator[Sample]:
         if image.path is None:
             raise SystemExit(f"{labels}: found no photo for {image.name}")
         yield read_photo(image.path, image.page).rgb, image.labels_in(Frame.VIEWED)
+
+
+def spread_pages(labels: str | Path, count: int) -> list[LabelledImage]:
+    """All of a set's photos, or so many of a PDF's pages, evenly spread."""
+    images = read_labels(labels).require_intact().images
+    if not images[0].page:
+        return images
+    return [images[(2 * index + 1) * len(images) // (2 * count)] for index in range(count)]
 
 
 def typeset(
@@ -57,6 +69,19 @@ def kinds(polygon: Points, rgb: Pixels) -> list[str]:
     tests = {"small": size < SMALL, "large": size > LARGE, "vertical": height > VERTICAL * width}
     bend = "curved" if curvature(polygon) >= CURVED else "straight"
     return [bend, *(kind for kind, holds in tests.items() if holds)]
+
+
+def character_f(
+    pairs: Iterable[tuple[str, str]],
+    units: Callable[[str], Iterable[str]] = lambda x: "".join(x.split()),
+) -> float:
+    """Of each image's true and read text, as multisets of characters or of other units, pooled."""
+    shared = total = 0
+    for pair in pairs:
+        plain = (unicodedata.normalize("NFKC", text).translate(ONE_KIND) for text in pair)
+        true, read = (Counter(units(text)) for text in plain)
+        shared, total = shared + (true & read).total(), total + true.total() + read.total()
+    return 2 * shared / max(total, 1)
 
 
 def megabytes(usage: struct_rusage) -> float:

@@ -14,7 +14,7 @@ from projects_pbformer import TextDetector
 from projects_pbformer.images import Pixels
 from projects_pbformer.labels import Label
 from projects_pbformer.scoring import score
-from projects_pbformer.synth.vocabulary import default_words
+from projects_pbformer.synth.text.vocabulary import default_words
 
 
 def turned(rgb: Pixels, labels: list[Label], degrees: float) -> Sample:

@@ -13,7 +13,7 @@ import numpy as np
 from common import megabytes, typeset
 
 from projects_pbformer import TextDetector
-from projects_pbformer.synth.vocabulary import default_words
+from projects_pbformer.synth.text.vocabulary import default_words
 
 SCREEN = 3840, 2160
 

@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from .config import add_pbformer_config
     from .detector import TextDetector
     from .errors import UserError
+    from .runtime.formats import document
     from .runtime.results import Line, Page, Text
 
 # ONNX Runtime reads this as it loads. Without it, it stores a device id and sends events home.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__all__ = ["Line", "Page", "Text", "TextDetector", "UserError", "add_pbformer_config"]
+__all__ = ["Line", "Page", "Text", "TextDetector", "UserError", "add_pbformer_config", "document"]
 
 _HOMES = {
     "Line": ".runtime.results",
@@ -25,6 +26,7 @@ _HOMES = {
     "TextDetector": ".detector",
     "UserError": ".errors",
     "add_pbformer_config": ".config",
+    "document": ".runtime.formats",
 }
 
 

@@ -1,11 +1,13 @@
 """The one-call detector."""
 
 from collections.abc import Iterator
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 
 from . import model_files
 from .errors import UserError, needs_torch
+from .files import digest_of
 from .images import ImageLike, Photo, Pixels, as_rgb, from_rgb, read_pages
 from .runtime.backends.network import LARGEST_SIZE, SIZE_DIVISIBILITY, Network
 from .runtime.effort import effort_named
@@ -42,9 +44,11 @@ class TextDetector:
         if size is not None and not SIZE_DIVISIBILITY <= size <= LARGEST_SIZE:
             raise UserError(f"the size is {size}, not from {SIZE_DIVISIBILITY} to {LARGEST_SIZE}")
         chosen = effort_named(effort)
-        reader = Recogniser(model=recogniser) if read or recogniser is not None else None
         files = (model_files.EXPORTED if device in (None, "cpu") else ()) + model_files.WEIGHTS
         path = model_files.find(model, files)
+        head = model_files.head_beside(path)
+        self._files = [path, head] if head else [path]
+        reader = Recogniser(0, recogniser, head) if read or recogniser is not None else None
         self.exported = path.suffix.lower() == ".onnx"
         self.network = (_open_exported if self.exported else _open_weights)(path, device)
         self.threshold = self.network.settings.threshold if threshold is None else threshold
@@ -71,6 +75,12 @@ class TextDetector:
         """Take an RGB, RGBA or grey array, in 8 or 16 bits."""
         return self.pipeline(from_rgb(rgb))
 
+    def fingerprint(self) -> list[object]:
+        """All that its results depend on, beside the image."""
+        reader, settings = self.pipeline.recogniser, (self.pipeline.effort, self.pipeline.size)
+        models = [*map(digest_of, self._files), reader and reader.network.digest]
+        return [version("pbformer"), *models, self.threshold, *settings]
+
 
 def _open_exported(path: Path, device: str | None) -> Network:
     if device not in (None, "cpu"):
@@ -83,7 +93,6 @@ def _open_exported(path: Path, device: str | None) -> Network:
 def _open_weights(path: Path, device: str | None) -> Network:
     with needs_torch(f"{path}: running these weights"):
         from .engine.models import load_model, stored_config
-        from .modeling.networks import TorchNetwork
     cfg = stored_config(path)
     cfg.MODEL.DEVICE = device or cfg.MODEL.DEVICE
-    return TorchNetwork(load_model(cfg))
+    return load_model(cfg).for_pipeline()

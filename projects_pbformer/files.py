@@ -1,5 +1,6 @@
 """Writing a file or a folder so that its name never holds half of it."""
 
+import hashlib
 import io
 import os
 import secrets
@@ -20,16 +21,17 @@ class _CheckedWriter(io.BufferedWriter):
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
     """Yield a file that takes `path`'s place once the block ends without an error.
 
     Missing folders are made. Until the end, the bytes are in a hidden `.*.partial` file beside
-    `path`, which stays only if the process is killed. Any `OSError` in the block is reported as a
-    failure to write `path`, so read inputs before it.
+    `path` or in `scratch`, which stays only if the process is killed. Any `OSError` in the block is
+    reported as a failure to write `path`, so read inputs before it.
     """
-    partial = _partial_in(path.parent)
+    partial = _partial_in(scratch or path.parent)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        for folder in {path.parent, partial.parent}:
+            folder.mkdir(parents=True, exist_ok=True)
         with io.FileIO(partial, "x") as raw, _CheckedWriter(raw) as file:
             yield file
             file.flush()
@@ -60,6 +62,15 @@ def filling(folder: Path) -> Iterator[Path]:
         raise _unwritable(folder, error) from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def digest_of(path: Path) -> str:
+    """The SHA-256 of a file."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from None
 
 
 def is_vacant(path: Path) -> bool:

@@ -8,6 +8,8 @@ from .errors import UserError
 ROOT = Path(__file__).with_name("model_zoo")
 EXPORTED = ("model.onnx",)
 WEIGHTS = ("model.pth", "model_best.pth", "model_final.pth")
+HEAD = "head.onnx"
+"""What ``finetune`` learned of reading, if anything."""
 
 
 def names() -> list[str]:
@@ -28,3 +30,9 @@ def find(model: str | PathLike[str], files: tuple[str, ...] = EXPORTED + WEIGHTS
         if (path / name).is_file():
             return path / name
     raise UserError(f"{path}: holds none of {', '.join(files)}")
+
+
+def head_beside(model: Path) -> Path | None:
+    """The head in the folder of a model's file."""
+    head = model.with_name(HEAD)
+    return head if model.name in EXPORTED + WEIGHTS and head.is_file() else None

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from projects_pbformer.synth import bundled_fonts
-from projects_pbformer.synth.curves import Arc, Curve, Straight, Wave
-from projects_pbformer.synth.lettering import Row, similarity
-from projects_pbformer.synth.raster import Mask, fill, fill_polygon
-from projects_pbformer.synth.typeface import typeface
+from projects_pbformer.synth.typography.curves import Arc, Curve, Straight, Wave
+from projects_pbformer.synth.typography.lettering import Row, similarity
+from projects_pbformer.synth.typography.raster import Mask, fill, fill_polygon
+from projects_pbformer.synth.typography.typeface import typeface
 
 WIDTH, HEIGHT = 960, 640
 FONTS = {font.stem.split("[")[0]: font for font in bundled_fonts()}

@@ -42,7 +42,7 @@ def train(
     from ..characters.model import SHIPPED, CharacterModel
     from ..characters.samples import read_centres, read_crops, read_words
     from ..characters.trees import LATIN, read_trees
-    from ..synth.fonts import bundled_fonts
+    from ..synth.typography.fonts import bundled_fonts
 
     if out.exists():
         raise UserError(f"{out}: exists, and won't be written over")

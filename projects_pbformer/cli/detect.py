@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from ..errors import UserError
-from ._pages import Device, Effort, Inputs, Model, RecogniserFile, Size, Threshold, print_each, tell
+from ._pages import (
+    Device,
+    Effort,
+    Inputs,
+    Model,
+    RecogniserFile,
+    Size,
+    Threshold,
+    for_each_page,
+    tell,
+)
 
 if TYPE_CHECKING:
     from ..images import Photo
@@ -44,13 +54,13 @@ def command(
     job = _plan(inputs, out, draw, crops, labelme, characters or alphabet is not None, alphabet)
     detector = TextDetector(model, threshold, size, device, effort, read, recogniser)
 
-    def result(source: "Source", photo: "Photo", found: "Page") -> str:
+    def show(source: "Source", photo: "Photo", found: "Page") -> None:
         page = job.finish(source, photo.rgb, found)
         height, width = photo.rgb.shape[:2]
         line = json_line(str(source.path), width, height, photo.orientation, page, source.page)
-        return f"{line}\n"
+        print(line, flush=True)
 
-    print_each(inputs, detector, result, job.summary)
+    for_each_page(inputs, detector, show, job.summary)
 
 
 def _plan(
@@ -62,11 +72,14 @@ def _plan(
     characters: bool,
     alphabet: Path | None,
 ) -> "Job":
+    from ..jobs.inputs import STANDARD_INPUT
     from ..jobs.job import Job
     from ..jobs.outputs import CropFolder, DrawingFolder
 
     if (draw or crops or labelme) and out.is_file():
         raise UserError(f"{out}: is a file, and --out takes a folder")
+    if labelme and STANDARD_INPUT in inputs:
+        raise UserError("--labelme labels files, and standard input is none; save it first")
     if characters:
         from ..characters import CharacterFinder
     if labelme:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .. import model_files
 from ..errors import UserError, needs_torch
 
 
@@ -19,8 +20,16 @@ def command(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
 ) -> None:
     """Export a model, so that it runs without torch."""
+    head = model_files.head_beside(model_files.find(model))
     single = out.suffix.lower() == ".onnx"
     files = [out] if single else [out / name for name in ("model.onnx", "model.pth", "config.yaml")]
+    if single and head:
+        raise UserError(f"{model}: has learned to read, which one file can't hold; name a folder")
+    if not single and not head and (out / model_files.HEAD).exists():
+        raise UserError(
+            f"{out / model_files.HEAD}: is another model's; move it, or choose another --out"
+        )
+    files += [out / model_files.HEAD] * bool(head)
     for file in files:
         if file.exists() and not overwrite:
             raise UserError(f"{file}: exists; choose another --out, or add --overwrite")
@@ -31,5 +40,8 @@ def command(
 
         cfg = load_config(config_file) if config_file else stored_config(model)
         cfg.MODEL.WEIGHTS = model
-        (export_onnx if single else export_folder)(cfg, out)
+        if single:
+            export_onnx(cfg, out)
+        else:
+            export_folder(cfg, out, head)
     typer.echo(f"Wrote {', '.join(map(str, files))}", err=True)

@@ -1,12 +1,15 @@
 """``pbformer finetune``: learn a user's own text in minutes."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from ..errors import UserError, needs_torch
+
+if TYPE_CHECKING:
+    from ..engine.heads.own import ReadingVerdict
 
 
 def command(
@@ -19,6 +22,10 @@ def command(
     format: Annotated[str, Option(help="The labels' format. Default: recognised.")] = "",
     model: Annotated[str, Option(help="The shipped name or folder to start from.")] = "mobile",
     device: Annotated[str | None, Option(help="cpu or cuda. Default: the best present.")] = None,
+    fonts: Annotated[
+        list[Path] | None,
+        Option(help="Fonts like the lettering, or folders. Default: the system's."),
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a stopped run.")] = False,
 ) -> None:
     """Adapt a model to labelled photos, within a time budget."""
@@ -27,6 +34,7 @@ def command(
     with needs_torch("pbformer finetune"):
         from ..engine.finetuning import finetune
         from ..engine.verdict import Kept, chance_margin
+        from ..synth import find_fonts
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
@@ -43,7 +51,9 @@ def command(
                 typer.echo(f"{progress:.0%}, {left} left, {status}", err=True)
 
         datasets = [(str(path), str(images or ""), format) for path in labels]
-        outcome = finetune(datasets, model, minutes, out, device, resume, show)
+        outcome = finetune(
+            datasets, model, minutes, out, device, resume, show, find_fonts(fonts or [])
+        )
 
     typer.echo(f"Trained on {outcome.trained_on} photos, and held out {outcome.held_out}.")
     verdict = outcome.verdict
@@ -54,7 +64,19 @@ def command(
         typer.echo(f"That is a gain: it is over the {proof}.")
     else:
         typer.echo(f"That shows no gain over the {proof}. Label more photos, or train longer.")
+    if outcome.reading:
+        typer.echo(_of_reading(outcome.reading))
     typer.echo(
         f"Wrote {verdict.kept} to {out}, with a threshold of {outcome.threshold} and a long side "
         f"of {outcome.long_side}; give that to `pbformer detect --model`."
     )
+
+
+def _of_reading(verdict: "ReadingVerdict") -> str:
+    before = f"Reading: {verdict.before:.1%} of {verdict.texts} held-out texts were right"
+    if verdict.trained is None:
+        return f"{before}, which leaves no gain that they could show, so no head was trained."
+    after = f"{before} before, and {verdict.trained:.1%} with a head for your lettering"
+    if verdict.gained:
+        return f"{after}. `pbformer read --model` uses it."
+    return f"{after}. It isn't kept, as chance can move that by {verdict.margin:.0%}."

@@ -119,7 +119,9 @@ def load_detections(
 
 
 def _require_texts(found: "LabelSet", otherwise: str) -> None:
-    labels = [label for image in found.images for label in image.labels if not label.ignored]
+    """If no word could be read, their lines still have marks for them."""
+    labels = [x for image in found.images for x in (*image.labels, *(image.lines or ()))]
+    labels = [label for label in labels if not label.ignored]
     if labels and not any(label.text for label in labels):
         raise UserError(otherwise)
 

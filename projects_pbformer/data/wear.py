@@ -8,9 +8,9 @@ from numpy.random import Generator
 
 from ..geometry import resample
 from ..images.mipmap import Mipmap
-from ..synth.camera import photograph
-from ..synth.painting import blur_limit
-from ..synth.scanner import scan
+from ..synth.street.painting import blur_limit
+from ..synth.wear.camera import photograph
+from ..synth.wear.scanner import scan
 from .outlines import Outlines
 from .scene import Scene
 

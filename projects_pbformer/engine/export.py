@@ -2,29 +2,26 @@
 
 import base64
 import json
-import logging
-import warnings
+import shutil
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import onnx
 import torch
 from detectron2.config import CfgNode
-from onnx import helper, numpy_helper
+from onnx import helper
 from torch import Tensor, nn
 
 from ..files import filling, replacing
 from ..legacy import strips as old_strips
+from ..model_files import HEAD
 from ..modeling import PBFormer
 from ..modeling.strip_transformer import StripTransformer
 from ..modeling.tracer import LineTracer
 from ..runtime.backends import onnx_network
 from ..runtime.backends.network import SIZE_DIVISIBILITY, Answers, canvas_size
 from ..runtime.detection import strips
+from .graphs import trace
 from .models import load_model, save_model
-from .quantising import quantised
 
 
 class _FirstStage(nn.Module):
@@ -53,8 +50,8 @@ class _SecondLook(nn.Module):
         return self.look.answers(self.look(*inputs))
 
 
-def export_folder(cfg: CfgNode, folder: Path) -> None:
-    """Write ``model.pth``, ``config.yaml``, and the ``model.onnx`` of those very weights."""
+def export_folder(cfg: CfgNode, folder: Path, head: Path | None = None) -> None:
+    """Write ``model.pth``, ``config.yaml``, the ``model.onnx`` of those weights, and their head."""
     cfg = cfg.clone()
     cfg.defrost()
     model = load_model(cfg)
@@ -62,6 +59,8 @@ def export_folder(cfg: CfgNode, folder: Path) -> None:
         save_model(partial, model, cfg)
         cfg.MODEL.WEIGHTS = str(partial / "model.pth")
         export_onnx(cfg, partial / "model.onnx")
+        if head:
+            shutil.copyfile(head, partial / HEAD)
 
 
 def export_onnx(cfg: CfgNode, path: Path) -> None:
@@ -73,7 +72,7 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
     outputs = list(Answers._fields[: 3 if model.zoom_map else 2])
     int8 = cfg.MODEL.PBFORMER.INT8
-    exported = _trace(_FirstStage(model), {"image": image}, sides, outputs, int8)
+    exported = trace(_FirstStage(model), {"image": image}, sides, outputs, int8)
 
     padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
     settings = {"format": onnx_network.FORMAT, "padding": padding} | asdict(model.settings)
@@ -83,7 +82,7 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
         examples = image.new_zeros(5, strip.HEIGHT, strip.WIDTH, 3), torch.ones(5)
         inputs = dict(zip(model.second_look.inputs, examples, strict=False))
         count = {0: torch.export.Dim("strips")}
-        look = _trace(
+        look = trace(
             _SecondLook(model.second_look),
             inputs,
             count,
@@ -94,50 +93,3 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     helper.set_model_props(exported, metadata)
     with replacing(path) as file:
         file.write(exported.SerializeToString())
-
-
-def _trace(
-    network: nn.Module,
-    inputs: dict[str, Tensor],
-    axes: dict[int, Any],
-    outputs: list[str],
-    int8: bool,
-) -> onnx.ModelProto:
-    """``axes`` are those of every input whose size may change."""
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            network.eval(),
-            tuple(inputs.values()),
-            input_names=list(inputs),
-            output_names=outputs,
-            dynamic_shapes=(axes,) * len(inputs),
-            opset_version=18,
-            dynamo=True,
-            verbose=False,
-        )
-    assert program is not None
-    exported = quantised(program.model_proto) if int8 else program.model_proto
-    for node in exported.graph.node:  # stack traces, with the paths of the exporting machine
-        node.ClearField("metadata_props")
-    constants = [buffer for name, buffer in network.named_buffers() if "running_" not in name]
-    _store_as_fp16(exported.graph, constants)
-    return exported
-
-
-def _store_as_fp16(graph: onnx.GraphProto, constants: list[Tensor]) -> None:
-    """Halve the file. A runtime widens the weights again as it loads them.
-
-    The geometry's ``constants`` multiply coordinates, where fp16's error would be whole pixels.
-    The exporter may have renamed or transposed them, so they are known by their values.
-    """
-    exact = {np.sort(constant.numpy(), axis=None).tobytes() for constant in constants}
-    for tensor in graph.initializer:
-        values = numpy_helper.to_array(tensor)
-        large = values.dtype == np.float32 and values.size >= 4096 and np.abs(values).max() < 6e4
-        if large and np.sort(values, axis=None).tobytes() not in exact:
-            name = tensor.name
-            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.fp16"))
-            graph.node.insert(
-                0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
-            )

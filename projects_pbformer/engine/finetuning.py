@@ -1,8 +1,10 @@
 """Adapting a trained model to a user's photos in a set time: a front end to the trainer."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from detectron2.config import CfgNode
 from detectron2.engine import HookBase, hooks
 from detectron2.utils.events import TensorboardXWriter
 
+from .. import model_files
 from ..data import load_dataset, to_labels
 from ..data.datasets import Record
 from ..data.mapper import whole_photo
@@ -20,10 +23,12 @@ from ..modeling import PBFormer
 from ..runtime.backends.network import fitting_scale
 from ..runtime.drawing import draw_outlines
 from ..scoring import Score
+from ..synth.typography.fonts import installed_fonts
 from .checkpoints import save_weights
 from .configs import CONFIGS
 from .evaluator import choose_threshold, evaluate
 from .export import export_folder
+from .heads.own import OwnHead, ReadingVerdict
 from .models import load_model, stored_config
 from .program import prepare_process
 from .trainer import BEST, FINAL, Trainer
@@ -33,6 +38,7 @@ _THIN_TEXT = 9  # network pixels; at most a quarter of the texts should be thinn
 _LARGEST_ZOOM = 2.0
 _ZOOMS_TO_TRY = (1.0, 0.8, 1.25)
 _VALIDATIONS = 4
+_LEAST_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Outcome:
     held_out: int
     threshold: float
     long_side: int
+    reading: ReadingVerdict | None
 
 
 def finetune(
@@ -52,12 +59,14 @@ def finetune(
     device: str | None = None,
     resume: bool = False,
     on_progress: Callable[[float, str], None] = lambda progress, status: None,
+    fonts: Sequence[Path] = (),
 ) -> Outcome:
     """Train every stage, and write a model's folder in ``out``: never a worse one than ``start``.
 
     Args:
         datasets: Each ``(labels, images, format)``, where the last two may be empty.
         on_progress: Called after each step with the share that is done and a short status.
+        fonts: In which to render text for a head, if not the system's.
     """
     records = [record for dataset in datasets for record in load_dataset(dataset)]
     if sum(any(label.usable for label in to_labels(record)) for record in records) < 2:
@@ -67,18 +76,36 @@ def finetune(
     cfg = _training_config(original, datasets, records, minutes, out / "run")
     prepare_process(cfg)
 
+    original.TEST.PROTOCOL = "iou"
+    first, head = load_model(original), model_files.head_beside(model_files.find(start))
     trainer = Trainer(cfg, resume)
     held_out = trainer.val_records
+    before = evaluate(original, first, held_out)
+    own = OwnHead(trainer.train_records, held_out, head) if find_spec("rapidocr") else None
+    reading = own.verdict if own else None
+    share = _share_for_reading(before, reading)
+    cfg.merge_from_list(["SOLVER.MAX_MINUTES", minutes * (1 - share)])
+
     writer = hooks.PeriodicWriter([TensorboardXWriter(cfg.OUTPUT_DIR)], period=10)
-    trainer.register_hooks([_Monitor(on_progress), writer])
+    trainer.register_hooks(
+        [_Monitor(lambda done, status: on_progress(done * (1 - share), status)), writer]
+    )
     trainer.train()
+    if own and share:
+        trained = trainer.folder / "trained_head.onnx"
+        reading = own.train(
+            minutes * share,
+            fonts or installed_fonts(),
+            trained,
+            lambda done: on_progress(1 - share * (1 - done), "learning to read"),
+        )
+        head = trained if reading.gained else head
 
     on_progress(1.0, "comparing with the starting model, and exporting")
-    original.TEST.PROTOCOL = "iou"
-    first, last = load_model(original), trainer.average.model
+    last = trainer.average.model
     blend = _blend(first, last)
     verdict = judge(
-        evaluate(original, first, held_out),
+        before,
         evaluate(cfg, last, held_out),
         lambda: evaluate(cfg, blend, held_out),
     )
@@ -92,9 +119,19 @@ def finetune(
     cfg.MODEL.WEIGHTS = str(trainer.folder / FINAL)
     save_weights(trainer.folder / FINAL, model.state_dict(), cfg)
     (trainer.folder / BEST).unlink(missing_ok=True)
-    export_folder(cfg, out)
+    if head:
+        shutil.copyfile(head, trainer.folder / model_files.HEAD)
+    export_folder(cfg, out, head)
     settings = cfg.MODEL.PBFORMER.SCORE_THRESHOLD, cfg.INPUT.MAX_SIZE_TEST
-    return Outcome(verdict, len(trainer.train_records), len(held_out), *settings)
+    return Outcome(verdict, len(trainer.train_records), len(held_out), *settings, reading)
+
+
+def _share_for_reading(found: Score, reading: ReadingVerdict | None) -> float:
+    """The time goes to finding and to reading as their errors do, and neither gets very little."""
+    if not (reading and reading.can_gain):
+        return 0.0
+    misread, missed = 1 - reading.before, 1 - found.f_measure
+    return float(np.clip(misread / (misread + missed), _LEAST_SHARE, 1 - _LEAST_SHARE))
 
 
 def _training_config(

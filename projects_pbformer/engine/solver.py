@@ -32,6 +32,9 @@ class Optimizer(torch.optim.AdamW):
     ``torch.optim.Muon`` takes no convolutions, and works in bf16, which most CPUs only emulate.
     """
 
+    dtype = torch.float32
+    """In which it orthogonalises."""
+
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
@@ -47,7 +50,7 @@ class Optimizer(torch.optim.AdamW):
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
             momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.1)
             if index % comm.get_world_size() == comm.get_rank():
-                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1))
+                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1).to(self.dtype))
                 updates.append(update * 0.2 * math.sqrt(max(update.shape)))  # as large as AdamW's
             else:
                 updates.append(torch.zeros_like(weight))

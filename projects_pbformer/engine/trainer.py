@@ -22,7 +22,6 @@ from ..data import build_train_loader, training_splits
 from ..data.datasets import Record
 from ..errors import Interrupted, UserError
 from ..modeling import PBFormer
-from ..modeling.networks import TorchNetwork
 from ..scoring import Score
 from .checkpoints import fitted_to, load_weights, read_weights, save_weights
 from .configs import check_config, one_line
@@ -202,7 +201,7 @@ class Trainer(TrainerBase):
         self._round, records = int(self.progress * _PROPOSAL_ROUNDS), self.train_records
         if self._trains_second_look and (self.cfg.MODEL.WEIGHTS or self._round):
             seconds = _PROPOSING_SHARE * 60 * self.cfg.SOLVER.MAX_MINUTES or math.inf
-            records = with_proposals(TorchNetwork(self.average.model), records, seconds)
+            records = with_proposals(self.average.model.for_pipeline(), records, seconds)
         self._batches = build_train_loader(self.cfg, records, [self._seed, self.iter])
 
     def _save(self, name: str, **extras: Any) -> None:

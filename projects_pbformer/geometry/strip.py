@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..images.mipmap import Mipmap
 from .polygons import Points
 from .rails import along, long_sides, measure, widened
 from .sides import four_sides
 
 _STATIONS = 128  # points along each long side
-_LONGEST_SIDE = 32_000  # cv2.remap indexes with 16 bits
+_WIDEST_PIECE = 2400  # of a strip; OpenCV indexes with 16 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ def straighten(
     downwards if it is vertical: see :meth:`Strip.turned`.
 
     Args:
-        rgb: The photo. Its edge is repeated where the strip leaves it.
+        rgb: The photo. Where the strip leaves it, it has the usual colour of its edges.
         polygon: (N, 2) pixels, with an area.
         height: Of the strip, margins included. By default it keeps the photo's resolution.
         margin: What to add on each of the four sides, as a share of the text's height.
@@ -61,29 +62,15 @@ def straighten(
     rails = long_sides(four_sides(np.asarray(polygon, dtype=np.float64), _STATIONS))
     rails = widened(rails, margin * measure(rails)[1], margin)
     length, thickness = map(float, measure(rails))
-    scale = min(height / thickness if height else 1, _LONGEST_SIDE / max(length, thickness))
-    width, height = max(1, round(length * scale)), height or max(1, round(thickness * scale))
-
-    source, origin, zoom = _source(rgb, rails, scale)
-    columns = along(rails, (np.arange(width) + 0.5) / width)
-    top, bottom = ((columns - origin) * zoom - 0.5).astype(np.float32)  # OpenCV's pixel centres
-    rows = (np.arange(height, dtype=np.float32)[:, None, None] + 0.5) / height
-    grid = top + (bottom - top) * rows
-    image = cv2.remap(source, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return Strip(np.asarray(image, dtype=np.uint8), rails)
+    scale = height / thickness if height else 1
+    size = max(1, round(length * scale)), height or max(1, round(thickness * scale))
+    return Strip(unrolled(Mipmap(rgb), rails, *size, cv2.INTER_CUBIC), rails)
 
 
-def _source(
-    rgb: NDArray[np.uint8], rails: Points, scale: float
-) -> tuple[np.ndarray, Points, Points]:
-    """The photo around the rails, averaged down so that sampling it at ``scale`` doesn't alias.
-
-    Returns that image, its origin in the photo, and its pixels for each of the photo's.
-    """
-    limit, reach = np.array(rgb.shape[1::-1]), 2 / min(scale, 1)
-    start = np.clip(np.floor(rails.min(axis=(0, 1)) - reach), 0, limit - 1).astype(int)
-    stop = np.clip(np.ceil(rails.max(axis=(0, 1)) + reach), start + 1, limit).astype(int)
-    source = rgb[start[1] : stop[1], start[0] : stop[0]]
-    size = np.clip(np.round((stop - start) * min(scale, 1)), 1, _LONGEST_SIDE).astype(int)
-    shrunk = cv2.resize(source, size.tolist(), interpolation=cv2.INTER_AREA)
-    return shrunk, start.astype(np.float64), size / (stop - start)
+def unrolled(
+    photo: Mipmap, rails: Points, width: int, height: int, interpolation: int = cv2.INTER_LINEAR
+) -> NDArray[np.uint8]:
+    """The picture between (2, M, 2) rails, at this size."""
+    columns = along(rails, (np.arange(width) + 0.5) / width)[None]  # (1, 2, width, 2)
+    pieces = np.array_split(columns, width // _WIDEST_PIECE + 1, axis=2)
+    return np.hstack([photo.unroll(piece, height, interpolation)[0] for piece in pieces])

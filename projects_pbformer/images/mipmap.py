@@ -27,7 +27,7 @@ class Mipmap:
         """The colour of the photo's edges. Around a tight crop, it makes a plain background."""
         edges = self.rgb[0], self.rgb[-1], self.rgb[:, 0], self.rgb[:, -1]
         samples = np.concatenate([edge[:: len(edge) // 64 + 1] for edge in edges])
-        red, green, blue = np.sort(samples, axis=0)[len(samples) // 2].tolist()
+        red, green, blue = np.resize(np.sort(samples, axis=0)[len(samples) // 2], 3).tolist()
         return red, green, blue
 
     def warp(
@@ -43,9 +43,9 @@ class Mipmap:
         back = np.column_stack([linear, shift])
         return np.asarray(cv2.warpAffine(part, back, size, flags=flags, borderValue=fill))
 
-    def unroll(self, columns: Points, rows: int) -> Pixels:
+    def unroll(self, columns: Points, rows: int, interpolation: int = cv2.INTER_LINEAR) -> Pixels:
         """(N, rows, W, 3) strips, whose columns run between (N, 2, W, 2) points of the photo."""
-        strips = np.empty((len(columns), rows, columns.shape[2], 3), np.uint8)
+        strips = np.empty((len(columns), rows, columns.shape[2], *self.rgb.shape[2:]), np.uint8)
         across = np.linalg.norm(np.diff(columns, axis=2), axis=-1).mean(axis=(1, 2))
         down = np.linalg.norm(columns[:, 1] - columns[:, 0], axis=-1).mean(axis=1) / rows
         boxes = np.stack([columns.min(axis=(1, 2)), columns.max(axis=(1, 2))], axis=1)
@@ -54,7 +54,7 @@ class Mipmap:
             part, origin, scale = self._part(box, step**0.5)
             top, bottom = (scale * ends - origin).astype(np.float32).reshape(2, -1)
             grid = (top + v * (bottom - top)).reshape(rows, -1, 2)
-            cv2.remap(part, grid, None, cv2.INTER_LINEAR, strip, borderValue=self.ground)
+            cv2.remap(part, grid, None, interpolation, strip, borderValue=self.ground)
         return strips
 
     def _part(self, points: Points, step: float) -> tuple[Pixels, Points, float]:
@@ -75,7 +75,7 @@ class Mipmap:
                 self._levels[index] = np.asarray(half)
         level, scale = self._levels[index], 0.5**index
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        x = min(max(int(scale * left) - 1, 0), level.shape[1] - 1)
-        y = min(max(int(scale * top) - 1, 0), level.shape[0] - 1)
-        part = level[y : max(int(scale * bottom), y) + 2, x : max(int(scale * right), x) + 2]
+        x = min(max(int(scale * left) - 2, 0), level.shape[1] - 1)
+        y = min(max(int(scale * top) - 2, 0), level.shape[0] - 1)
+        part = level[y : max(int(scale * bottom), y) + 3, x : max(int(scale * right), x) + 3]
         return part, np.array([x + 0.5, y + 0.5]), scale

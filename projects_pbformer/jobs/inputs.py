@@ -13,6 +13,7 @@ OUTPUT_MARK = ".pbformer-output"
 """A folder that holds this file holds pictures that we made, and isn't searched for photos."""
 
 INPUT_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
+STANDARD_INPUT = Path("-")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Source:
     path: Path
     name: Path
     page: int | None = None
+
+    @property
+    def is_standard_input(self) -> bool:
+        return self.path == STANDARD_INPUT
+
+    @property
+    def is_file(self) -> bool:
+        return not self.is_standard_input and self.path.is_file()
+
+    @property
+    def is_pipe(self) -> bool:
+        return self.is_standard_input or (self.path.exists() and not self.path.is_file())
 
     def at_page(self, page: int | None) -> "Source":
         return replace(self, page=page)
@@ -67,6 +80,9 @@ def find_photos(
     folders = [p if path.is_dir() else p[:-1] for path, p in zip(inputs, places, strict=True)]
     shared = len(os.path.commonprefix(folders))  # noqa: RUF071, as these are tuples of parts
     for path, place in zip(inputs, places, strict=True):
+        if path == STANDARD_INPUT:
+            yield Source(path, Path("stdin"))
+            continue
         source = Source(path, Path(*place[shared:]))
         found = (
             _walk(source, frozenset(), skipped or Skipped()) if path.is_dir() else iter([source])

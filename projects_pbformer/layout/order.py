@@ -33,20 +33,27 @@ def rows_in_order(
     """
     if len(rails) == 1:
         return [[0]]
+    boxes = level_boxes(rails, right_to_left, texts)
+    by_level = boxes[boxes.level.argsort(kind="stable")]
+    return [row for block in blocks(by_level) for row in rows_of(block)]
+
+
+def level_boxes(
+    rails: Points, right_to_left: bool = False, texts: Sequence[str | None] = ()
+) -> Boxes:
+    """The lines' places once their page is level, and mirrored if it runs leftwards."""
     lines = Spines.of(rails)
-    points = lines.points / _page_heading(lines)  # (L, P)
+    points = lines.points / page_heading(lines)  # (L, P)
     x = -points.real if right_to_left else points.real
     left, right = x.min(axis=1), x.max(axis=1)
     heights = lines.lengths * lines.heights / np.maximum(right - left, lines.heights)
     heights = np.maximum(heights, lines.heights)
     runs_on = np.array([could_run_on(text) for text in texts or [None] * len(x)])
     levels = points[:, x.shape[1] // 2].imag
-    boxes = Boxes(np.arange(len(x)), left, right, levels, heights, runs_on)
-    by_level = boxes[boxes.level.argsort(kind="stable")]
-    return [row for block in blocks(by_level) for row in _rows(block)]
+    return Boxes(np.arange(len(x)), left, right, levels, heights, runs_on)
 
 
-def _page_heading(lines: Spines) -> Complex:
+def page_heading(lines: Spines) -> Complex:
     """The direction that most of the text shares."""
     aspects = lines.lengths / lines.heights
     agreeing = (lines.headings / unit(aspects @ lines.headings)).real > _SAME_SLANT
@@ -69,7 +76,7 @@ def _alignment(levels: np.ndarray) -> int:
     return int(np.searchsorted(levels, levels + np.array([[0.1], [0.2], [0.3]])).sum())
 
 
-def _rows(lines: Boxes) -> Iterator[list[int]]:
+def rows_of(lines: Boxes) -> Iterator[list[int]]:
     """Lines that stand side by side, from lines that go by level."""
     row: list[tuple[float, int]] = []
     row_level = row_height = 0.0

@@ -143,11 +143,17 @@ class PBFormer(nn.Module):
             names = type(decoder).__name__, type(queries).__name__
             raise UserError("{} corrects proposals, and {} makes none".format(*names))
 
+    def for_pipeline(self) -> TorchNetwork:
+        return TorchNetwork(self.settings, self._first_stage, self.second_look, self.device)
+
+    def _first_stage(self, image: Tensor) -> list[Tensor]:
+        return self.answers(self.run_network(self.preprocess([{"image": image}])))
+
     def _through_pipeline(self, inputs: dict[str, Any]) -> dict[str, Instances]:
         rgb = inputs["image"].to("cpu", torch.uint8).permute(1, 2, 0).contiguous().numpy()
         photo = inputs.get("height", rgb.shape[0]), inputs.get("width", rgb.shape[1])
         resized = max(rgb.shape[:2]) if photo != rgb.shape[:2] else None
-        page = Pipeline(TorchNetwork(self), self.threshold, self.effort, resized)(rgb)
+        page = Pipeline(self.for_pipeline(), self.threshold, self.effort, resized)(rgb)
         stretch = photo[1] / rgb.shape[1], photo[0] / rgb.shape[0]
         texts = [replace(text, polygon=text.polygon * stretch) for text in page]
         return {"instances": to_instances(texts, photo, self.settings.band_order).to(self.device)}

@@ -25,7 +25,8 @@ from .detection.words import find_words
 from .effort import EFFORTS, Effort
 from .recogniser import Recogniser
 from .recognition.orientation import with_read_ways
-from .recognition.transcribe import read_lines, with_texts
+from .recognition.spelling import with_texts
+from .recognition.transcribe import read_lines
 from .results import Page, Text
 
 
@@ -80,7 +81,7 @@ class Pipeline:
 
     def page(self, photo: Mipmap, lines: Lines) -> Page:
         if not (lines.scores >= self.threshold).any():
-            return Page()
+            return Page(size=photo.size)
         lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= self.threshold)
         order = self.network.settings.band_order
         if reader := self.recogniser:
@@ -93,11 +94,11 @@ class Pipeline:
         results = [replace(x, words=tuple(filter(self._is_listed, x.words))) for x in results]
         results = [line for line in results if line.words and len(line.polygon)]
         if not results:
-            return Page()
+            return Page(size=photo.size)
         texts = [line.text for line in results]
         leftwards = is_right_to_left("".join(filter(None, texts)))
         rows = rows_in_order(np.array([line.rails for line in results]), leftwards, texts)
-        return Page([results[index] for index in row] for row in rows)
+        return Page(([results[index] for index in row] for row in rows), photo.size)
 
     def _is_listed(self, word: Text) -> bool:
         """A word under the threshold is only part of its line, unless it has been read."""

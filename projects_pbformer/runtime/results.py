@@ -81,7 +81,8 @@ class Line:
 class Page(Sequence[Text]):
     """An image's words in reading order. Each is in one of its lines. It can't be changed."""
 
-    def __init__(self, rows: Iterable[Iterable[Line]] = ()) -> None:
+    def __init__(self, rows: Iterable[Iterable[Line]] = (), size: tuple[int, int] = (0, 0)) -> None:
+        self._size = size
         self._rows = tuple(tuple(row) for row in rows)
         self._words = [word for line in self.lines for word in line.words]
 
@@ -102,6 +103,11 @@ class Page(Sequence[Text]):
         return f"Page({self._words!r})"
 
     @property
+    def size(self) -> tuple[int, int]:
+        """The image's width and height, as a viewer shows it."""
+        return self._size
+
+    @property
     def rows(self) -> tuple[tuple[Line, ...], ...]:
         """Lines that stand side by side within a column, as an item and its price do."""
         return self._rows
@@ -114,8 +120,7 @@ class Page(Sequence[Text]):
     @property
     def text(self) -> str:
         """A line of text for each row, with U+FFFD for each word that couldn't be read."""
-        if any(line.text is None for line in self.lines):
-            raise UserError("this page hasn't been read: use TextDetector(read=True)")
+        self.require_read()
         return "\n".join(" ".join(line.text or "" for line in row) for row in self.rows)
 
     @property
@@ -123,12 +128,35 @@ class Page(Sequence[Text]):
         """How many words its lines have that couldn't be read."""
         return sum(line.text.count(UNREAD) for line in self.lines if line.text)
 
+    def to_layout(self) -> str:
+        """Its text with its columns lined up by spaces."""
+        from .formats.plain import laid_out
+
+        return laid_out(self)
+
+    def to_hocr(self, name: str = "") -> str:
+        """A whole hOCR document. ``name`` is that of the image's file."""
+        from .formats import document
+
+        return document([self], "hocr", name)
+
+    def to_alto(self, name: str = "") -> str:
+        """A whole ALTO document. ``name`` is that of the image's file."""
+        from .formats import document
+
+        return document([self], "alto", name)
+
+    def require_read(self) -> None:
+        if any(line.text is None for line in self.lines):
+            raise UserError("this page hasn't been read: use TextDetector(read=True)")
+
     def with_words(self, change: Callable[[Text], Text]) -> "Page":
         """The same lines, with what ``change`` gives for each word."""
-        return Page(
+        rows = (
             (replace(line, words=tuple(map(change, line.words))) for line in row)
             for row in self.rows
         )
+        return Page(rows, self.size)
 
 
 def json_line(

@@ -1,12 +1,12 @@
 """Pictures of curved text, with exact labels.
 
 Glyphs stay vector outlines until they are in place, so one transform moves both the ink and its
-labels: ``typeface`` shapes a word, ``lettering`` bends a line, ``signs`` stacks lines, ``placing``
-finds them room, and ``painting`` fills them in. Documents and screens are laid out on a ``sheet``.
+labels: ``text`` chooses words, ``typography`` shapes and bends them, ``street`` and ``sheets`` lay
+them out and paint them, and ``wear`` photographs or scans the result.
 """
 
-from .fonts import bundled_fonts, find_fonts
-from .lettering import Character, Inscription
 from .synthesizer import Sample, Synthesizer
+from .typography.fonts import bundled_fonts, find_fonts
+from .typography.lettering import Character, Inscription
 
 __all__ = ["Character", "Inscription", "Sample", "Synthesizer", "bundled_fonts", "find_fonts"]

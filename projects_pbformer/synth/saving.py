@@ -8,8 +8,8 @@ from typing import Any
 from PIL import Image
 
 from ..labels.formats.labelme import labelme_document, labelme_shape
-from .lettering import Inscription
 from .synthesizer import Sample
+from .typography.lettering import Inscription
 
 CHARACTERS_VERSION = 1
 """Of the ``characters`` key, which is ours and not LabelMe's."""

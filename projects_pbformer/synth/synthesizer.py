@@ -11,26 +11,26 @@ from ..errors import UserError
 from ..geometry import Points
 from ..images import Pixels
 from ..labels.records import Label
-from .backgrounds import generated_background, photo_background
-from .banners import draw_banners
-from .camera import compress, photograph
 from .chance import chance, pick
-from .displays import draw_displays
-from .fonts import bundled_fonts
-from .forms import draw_form
-from .lettering import Inscription, Lettering
-from .lone import draw_lone_words
-from .pages import draw_page, lay_paper
-from .painting import blur_limit, paint_sign
-from .pictograms import add_pictograms
-from .placing import Room, random_view
-from .receipts import draw_receipts
-from .scanner import scan
-from .screens import draw_screen
-from .sheet import Sheet
-from .signs import lone_word, random_sign
-from .tables import draw_tables
-from .wording import Wording
+from .sheets.banners import draw_banners
+from .sheets.displays import draw_displays
+from .sheets.forms import draw_form
+from .sheets.lone import draw_lone_words
+from .sheets.pages import draw_page, lay_paper
+from .sheets.receipts import draw_receipts
+from .sheets.screens import draw_screen
+from .sheets.sheet import Sheet
+from .sheets.tables import draw_tables
+from .street.backgrounds import generated_background, photo_background
+from .street.painting import blur_limit, paint_sign
+from .street.pictograms import add_pictograms
+from .street.placing import Room, random_view
+from .street.signs import lone_word, random_sign
+from .text.wording import Wording
+from .typography.fonts import bundled_fonts
+from .typography.lettering import Inscription, Lettering
+from .wear.camera import compress, photograph
+from .wear.scanner import scan
 
 SMALLEST_SIDE, LARGEST_SIDE = 64, 4096
 

@@ -196,6 +196,7 @@ def test_published_scores(scored, real_data, files, counts, tiou):
         ("Word", "WORD.", True),
         ("it's", "(It\N{RIGHT SINGLE QUOTATION MARK}s)", True),
         ("Tổng", "To\u0302\u0309ng", True),
+        ("Shakeys", "Shakey's", True),
         ("Tổng", "Tng", False),
         ("(.5)", "5", False),
         ("(.5)", "5", False),

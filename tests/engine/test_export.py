@@ -8,7 +8,7 @@ from detectron2.modeling import build_model
 
 from projects_pbformer import TextDetector
 from projects_pbformer.engine.checkpoints import save_weights
-from projects_pbformer.engine.export import _store_as_fp16
+from projects_pbformer.engine.graphs import _store_as_fp16
 from projects_pbformer.images import read_photo
 from tests.models import tiny_config
 

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from projects_pbformer import TextDetector, UserError
-from projects_pbformer.runtime.recogniser import Recogniser, _default_model
+from projects_pbformer.runtime.recogniser import Recogniser
+from projects_pbformer.runtime.recognition.ppocr import _default_model
 from tests.runtime.shapes import arc, box, rotated
 
 pytest.importorskip("rapidocr")

@@ -8,14 +8,14 @@ from PIL import Image, ImageDraw, ImageFont
 from projects_pbformer.geometry import signed_area
 from projects_pbformer.geometry.polygons import as_points
 from projects_pbformer.synth import bundled_fonts
-from projects_pbformer.synth.curves import Arc, Straight, Wave
-from projects_pbformer.synth.lettering import Row, similarity
-from projects_pbformer.synth.placing import Room, random_view
-from projects_pbformer.synth.raster import fill, fill_polygon
-from projects_pbformer.synth.signs import random_sign
-from projects_pbformer.synth.typeface import typeface
-from projects_pbformer.synth.vocabulary import default_words
-from projects_pbformer.synth.wording import Wording
+from projects_pbformer.synth.street.placing import Room, random_view
+from projects_pbformer.synth.street.signs import random_sign
+from projects_pbformer.synth.text.vocabulary import default_words
+from projects_pbformer.synth.text.wording import Wording
+from projects_pbformer.synth.typography.curves import Arc, Straight, Wave
+from projects_pbformer.synth.typography.lettering import Row, similarity
+from projects_pbformer.synth.typography.raster import fill, fill_polygon
+from projects_pbformer.synth.typography.typeface import typeface
 
 FONTS = {font.name: font for font in bundled_fonts() + bundled_fonts(held_out=True)}
 ARIMO = FONTS["Arimo[wght].ttf"]

@@ -1,7 +1,8 @@
 import numpy as np
 import shapely
 
-from projects_pbformer.synth import Synthesizer, bundled_fonts, pictograms
+from projects_pbformer.synth import Synthesizer, bundled_fonts
+from projects_pbformer.synth.street import pictograms
 
 
 def test_pictograms_are_inked_unlabelled_and_clear_of_the_text(monkeypatch):

@@ -8,16 +8,16 @@ import pytest
 import shapely
 
 from projects_pbformer.synth import bundled_fonts
-from projects_pbformer.synth.banners import draw_banners
 from projects_pbformer.synth.colours import LUMA
-from projects_pbformer.synth.lone import draw_lone_words
-from projects_pbformer.synth.pages import draw_page
-from projects_pbformer.synth.receipts import draw_receipts
-from projects_pbformer.synth.screens import draw_screen
-from projects_pbformer.synth.sheet import Sheet, Style
-from projects_pbformer.synth.tables import draw_tables
-from projects_pbformer.synth.typeface import typeface
-from projects_pbformer.synth.wording import Wording
+from projects_pbformer.synth.sheets.banners import draw_banners
+from projects_pbformer.synth.sheets.lone import draw_lone_words
+from projects_pbformer.synth.sheets.pages import draw_page
+from projects_pbformer.synth.sheets.receipts import draw_receipts
+from projects_pbformer.synth.sheets.screens import draw_screen
+from projects_pbformer.synth.sheets.sheet import Sheet, Style
+from projects_pbformer.synth.sheets.tables import draw_tables
+from projects_pbformer.synth.text.wording import Wording
+from projects_pbformer.synth.typography.typeface import typeface
 
 KINDS = [draw_banners, draw_lone_words, draw_page, draw_receipts, draw_screen, draw_tables]
 WORDING = Wording(None, bundled_fonts())

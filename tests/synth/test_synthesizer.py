@@ -11,7 +11,7 @@ import shapely
 from projects_pbformer.errors import UserError
 from projects_pbformer.synth import Synthesizer, bundled_fonts
 from projects_pbformer.synth.colours import LUMA
-from projects_pbformer.synth.typeface import typeface
+from projects_pbformer.synth.typography.typeface import typeface
 
 FONTS = {font.name: font for font in bundled_fonts()}
 LATIN_ONLY, WITH_GREEK = FONTS["PermanentMarker-Regular.ttf"], FONTS["Arimo[wght].ttf"]

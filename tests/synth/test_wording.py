@@ -8,15 +8,21 @@ import numpy as np
 import pytest
 
 from projects_pbformer.errors import UserError
-from projects_pbformer.synth import bundled_fonts, figures, find_fonts
-from projects_pbformer.synth.casting import cast
-from projects_pbformer.synth.scripts import LATIN, SCRIPTS
-from projects_pbformer.synth.typeface import directions, typeface
-from projects_pbformer.synth.wording import Wording
+from projects_pbformer.synth import bundled_fonts, find_fonts
+from projects_pbformer.synth.text import figures
+from projects_pbformer.synth.text.casting import cast
+from projects_pbformer.synth.text.scripts import LATIN, SCRIPTS
+from projects_pbformer.synth.text.wording import Wording
+from projects_pbformer.synth.typography.typeface import directions, typeface
 
 FONTS = {font.name: font for font in bundled_fonts()}
 ARIMO = FONTS["Arimo[wght].ttf"]
-BLOCKS = {"Chinese": "CJK", "Japanese": "(CJK|HIRAGANA|KATAKANA)", "Korean": "HANGUL"}
+BLOCKS = {
+    "Vietnamese": "LATIN",
+    "Chinese": "CJK",
+    "Japanese": "(CJK|HIRAGANA|KATAKANA)",
+    "Korean": "HANGUL",
+}
 
 
 def copies(folder, *names):
@@ -54,7 +60,8 @@ def test_other_scripts_need_a_font_that_is_not_bundled(tmp_path):
     assert list(cast(bundled_fonts())) == ["Latin"]
     wording, rng = Wording(None, copies(tmp_path, "Own.ttf")), np.random.default_rng(0)
     counts = Counter(wording.writer(rng).script.name for _ in range(2000))
-    assert set(counts) == {"Latin", "Cyrillic", "Greek", "Hebrew"} and counts["Latin"] > 1800
+    assert set(counts) == {"Latin", "Cyrillic", "Greek", "Hebrew", "Vietnamese"}
+    assert counts["Latin"] > 1750
     assert not wording.undrawable and not wording.unused_fonts()
 
 

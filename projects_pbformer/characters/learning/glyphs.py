@@ -10,7 +10,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from ...geometry import Points
-from ...synth.typeface import typeface
+from ...synth.typography.typeface import typeface
 from ..hog import CELL, hog
 from ..pyramid import BODY, LINE_ROWS, MARGIN, PADDING
 from ..trees import Tree

@@ -29,11 +29,12 @@ class Session:
 
     Args:
         threads: How many to use. By default, ``OMP_NUM_THREADS``, or else one for each core.
+        expose: The name of a tensor inside the graph, to be its last output.
     """
 
-    def __init__(self, model: Path | bytes, threads: int = 0) -> None:
+    def __init__(self, model: Path | bytes, threads: int = 0, expose: str = "") -> None:
         self._model = model.resolve() if isinstance(model, Path) else model
-        self._threads = threads
+        self._threads, self._exposed = threads, expose
         self._open()
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
@@ -44,7 +45,7 @@ class Session:
         return self._session.run(None, inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._model, self._threads)
+        return type(self), (self._model, self._threads, self._exposed)
 
     def _open(self) -> None:
         options = onnxruntime.SessionOptions()
@@ -54,9 +55,17 @@ class Session:
         # Sessions take turns, and a spinning thread would hold a core from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(
-            self._model,
+            _with_output(self._model, self._exposed) if self._exposed else self._model,
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two nodes that it fuses
         )
         self._process = os.getpid()
+
+
+def _with_output(model: Path | bytes, name: str) -> bytes:
+    """Protocol buffers merge when they are joined, so this takes no parsing."""
+    addition = name.encode()
+    for field in (1, 12, 7):  # ValueInfoProto.name, in GraphProto.output, in ModelProto.graph
+        addition = bytes([field << 3 | 2, len(addition)]) + addition
+    return (model.read_bytes() if isinstance(model, Path) else model) + addition

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +17,17 @@ from .tracing import STEP, Stretches
 
 _PADDING = 3  # columns past a line's ends, where a word's outline may yet end
 
-_Part = tuple[
-    int, int, int, int
-]  # a stretch, the column to start at, the one to stop at, and 1 or -1
+
+class _Part(NamedTuple):
+    """The columns of one stretch that a line takes. ``step`` is 1, or -1 to take them backwards."""
+
+    stretch: int
+    start: int
+    stop: int
+    step: int
+
+    def reversed(self) -> "_Part":
+        return _Part(self.stretch, self.stop, self.start, -self.step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,74 +58,89 @@ class Traces(Table):
 
 
 def stitch(stretches: Stretches) -> Traces:
-    lines = list(_lines(stretches))
-    stretch, start, stop, step = (
-        np.array([part for line in lines for part in line], np.intp).reshape(-1, 4).T
-    )
-    ends = np.cumsum([0, *map(len, lines)])
-    start[ends[:-1]] -= _PADDING * step[ends[:-1]]
-    stop[ends[1:] - 1] += _PADDING * step[ends[1:] - 1]
-    counts = (stop - start) * step + 1
-    line = np.arange(len(lines)).repeat(np.diff(ends)).repeat(counts)
-    stretch, start, step = (x.repeat(counts) for x in (stretch, start, step))
-    column = start + step * (np.arange(len(line)) - (counts.cumsum() - counts).repeat(counts))
-
+    line, stretch, column, backwards = _columns(list(_lines(stretches)))
     numbers, arcs = stretches.columns[stretch, column].astype(np.float64), stretches.arcs[stretch]
+    line_top = numbers[:, [Column.LINE_TOP]]
+    heights = (numbers[:, [Column.LINE_BOTTOM]] - line_top).clip(0.1)
     middles, downs = arcs.at(CENTRES[column, None])
-    line_sides = numbers[:, Column.LINE_TOP : Column.IN_WORD]
-    heights = np.diff(line_sides).clip(0.1)
-    sides = (numbers[:, Column.TOP : Column.BEFORE] - line_sides[:, :1]) / heights
-    reach = numbers[:, Column.BEFORE : Column.SHEAR] * arcs.heights[:, None]
-    edges, ways = (
-        middles + downs * (line_sides[:, :1] + heights * (0, 1)),
-        numbers[:, Column.DIRECTION :],
-    )
-    back = step < 0  # these strips saw the line upside down
-    edges[back], reach[back], sides[back] = (
-        edges[back, ::-1],
-        reach[back, ::-1],
-        1 - sides[back, ::-1],
-    )
-    ways[back] = np.roll(ways[back], 2, axis=1)
+    edges = middles + downs * (line_top + heights * (0, 1))
+    sides = (numbers[:, [Column.TOP, Column.BOTTOM]] - line_top) / heights
+    reach = numbers[:, [Column.BEFORE, Column.AFTER]] * arcs.heights[:, None]
+    ways = numbers[:, Column.DIRECTION :]
+
+    # A strip that runs against its line saw it upside down.
+    edges[backwards], reach[backwards] = edges[backwards, ::-1], reach[backwards, ::-1]
+    sides[backwards] = 1 - sides[backwards, ::-1]
+    ways[backwards] = np.roll(ways[backwards], 2, axis=1)
+
     inside = (np.roll(line, _PADDING) == line) & (np.roll(line, -_PADDING) == line)
     inside[:_PADDING] = inside[-_PADDING:] = False
-    in_word, score, shear = numbers[:, [Column.IN_WORD, Column.SCORE, Column.SHEAR]].T
-    seeds = stretches.scores[stretch]
     return Traces(
-        line, seeds, edges[:, 0], edges[:, 1], inside, in_word, score, sides, reach, shear, ways
+        line=line,
+        seed_score=stretches.scores[stretch],
+        top=edges[:, 0],
+        bottom=edges[:, 1],
+        inside=inside,
+        in_word=numbers[:, Column.IN_WORD],
+        score=numbers[:, Column.SCORE],
+        sides=sides,
+        reach=reach,
+        shear=numbers[:, Column.SHEAR],
+        ways=ways,
     )
+
+
+def _columns(lines: list[list[_Part]]) -> tuple[Indices, Indices, Indices, NDArray[np.bool_]]:
+    """For each column of each padded line: its line, its stretch, its place and its sense."""
+    stretch, start, stop, step = np.array(list(chain(*lines)), np.intp).reshape(-1, 4).T
+    ends = np.cumsum([0, *map(len, lines)])
+    firsts, lasts = ends[:-1], ends[1:] - 1
+    start[firsts] -= _PADDING * step[firsts]
+    stop[lasts] += _PADDING * step[lasts]
+    counts = (stop - start) * step + 1
+    part = np.arange(len(counts)).repeat(counts)
+    in_part = np.arange(len(part)) - (counts.cumsum() - counts)[part]
+    line = np.arange(len(lines)).repeat(np.diff(ends))[part]
+    return line, stretch[part], start[part] + step[part] * in_part, step[part] < 0
 
 
 def _lines(stretches: Stretches) -> Iterator[list[_Part]]:
-    """The best stretch that is left, grown at each end by the one that goes the farthest.
+    """The best stretch that is left, grown at each end by the one that goes the farthest."""
+    continuations, used = _continuations(stretches), set[int]()
 
-    Where two strips disagree on whether a line ends, it goes on.
-    """
-    source, end = np.divmod(np.arange(2 * len(stretches)), 2)
-    past = np.where(stretches.is_open.ravel(), STEP, -STEP)  # at a closed end, they must overlap
-    probes = stretches.line_at(source, CENTRES[stretches.spans.ravel()] + past * (2 * end - 1))
-    axes = probes.axes * (2 * end - 1)
-    other, point, s = stretches.holding(probes.centres, axes)
-    steps = np.where((stretches.arcs[other].moved(s).axes / axes[point]).real > 0, 1, -1)
-    starts = np.floor((s - steps * (past[point] - PITCH)) / PITCH + COLUMNS / 2).astype(np.intp)
-    stops = stretches.spans[other, (steps + 1) // 2]
-    starts, lengths = starts.clip(0, COLUMNS - 1), (stops - starts) * steps
-    following: dict[tuple[int, int], list[_Part]] = defaultdict(list)
-    rows = np.stack([source[point], 2 * end[point] - 1, other, starts, stops, steps], axis=1)
-    for index, way, *part in rows[np.argsort(-lengths)[: (lengths > 0).sum()]].tolist():
-        following[index, way].append(tuple(part))
-
-    used: set[int] = set()
-
-    def walk(index: int, way: int) -> Iterator[_Part]:
-        while part := next((p for p in following[index, way] if p[0] not in used), None):
-            index, way = part[0], part[3]
+    def walk(index: int, step: int) -> Iterator[_Part]:
+        while part := next((p for p in continuations[index, step] if p.stretch not in used), None):
+            index, step = part.stretch, part.step
             used.add(index)
             yield part
 
     for index in np.argsort(-stretches.scores, kind="stable").tolist():
         if index not in used:
             used.add(index)
-            behind = [(other, stop, start, -step) for other, start, stop, step in walk(index, -1)]
+            behind = [part.reversed() for part in walk(index, -1)]
             first, last = stretches.spans[index].tolist()
-            yield [*behind[::-1], (index, first, last, 1), *walk(index, 1)]
+            yield [*behind[::-1], _Part(index, first, last, 1), *walk(index, 1)]
+
+
+def _continuations(stretches: Stretches) -> dict[tuple[int, int], list[_Part]]:
+    """For each stretch and each way out of it, the parts that go on from there, longest first.
+
+    Where two strips disagree on whether a line ends, it goes on.
+    """
+    source, way = np.arange(len(stretches)).repeat(2), np.tile((-1, 1), len(stretches))
+    past = np.where(stretches.is_open.ravel(), STEP, -STEP)  # at a closed end, they must overlap
+    probes = stretches.line_at(source, CENTRES[stretches.spans.ravel()] + past * way)
+    outwards = probes.axes * way
+    other, probe, s = stretches.holding(probes.centres, outwards)
+
+    steps = np.where((stretches.arcs[other].moved(s).axes / outwards[probe]).real > 0, 1, -1)
+    starts = np.floor((s - steps * (past[probe] - PITCH)) / PITCH + COLUMNS / 2).astype(np.intp)
+    stops = stretches.spans[other, (steps + 1) // 2]
+    lengths = (stops - starts) * steps
+    rows = np.stack(
+        [source[probe], way[probe], other, starts.clip(0, COLUMNS - 1), stops, steps], 1
+    )
+    found = defaultdict(list)
+    for index, step, *part in rows[np.argsort(-lengths)[: (lengths > 0).sum()]].tolist():
+        found[index, step].append(_Part(*part))
+    return found

@@ -181,18 +181,25 @@ def _fit(arcs: Arcs, columns: np.ndarray, lines: Indices, places: Floats, ways: 
     """The arcs of the lines at these places, from what lies around them, or behind a walk."""
     first, last = CENTRES[lines].T
     middles = places - ways * (_FITTED / 2 - 1)
-    s = np.linspace((middles - _FITTED / 2).clip(first), (middles + _FITTED / 2).clip(max=last), 12)
-    s = np.column_stack([s.T, places])
-    at = (s / PITCH + COLUMNS / 2).astype(np.intp).clip(0, COLUMNS - 1)
-    top, bottom = columns[np.arange(len(s))[:, None], at, Column.LINE_TOP : Column.IN_WORD].T
-    centres, downs = arcs.at(s)
-    points = centres + downs * (top + bottom).T / 2
-    heights = arcs.heights * (bottom - top).clip(0.2)[
-        np.abs(s - places[:, None]).T.argsort(axis=0)[:4], np.arange(len(s))
-    ].mean(axis=0)
-    fitted = Arcs.through(points[:, :-1].reshape(-1, 3, 4).mean(axis=2), heights)
+    starts, ends = (middles - _FITTED / 2).clip(first), (middles + _FITTED / 2).clip(max=last)
+    s = np.column_stack([np.linspace(starts, ends, 12, axis=1), places])  # (S, 13)
+    points, shares = _line_at(arcs, columns, s)
+    samples, here = points[:, :-1], points[:, -1]
+
+    nearest = np.abs(s - places[:, None]).argsort(axis=1)[:, :4]
+    heights = arcs.heights * np.take_along_axis(shares, nearest, axis=1).mean(axis=1)
+    fitted = Arcs.through(samples.reshape(-1, 3, 4).mean(axis=2), heights)
     # A letter or two say little of the direction, so they keep the strip's.
-    steered = np.abs(points[:, -2] - points[:, 0]) > heights
-    moved = fitted.moved(fitted.locate(points[:, -1])[0])
-    axes = np.where(steered, moved.axes, -1j * downs[:, -1] * heights / arcs.heights)
-    return Arcs(points[:, -1], axes, fitted.bends)
+    is_long = np.abs(samples[:, -1] - samples[:, 0]) > heights
+    own = fitted.moved(fitted.locate(here)[0]).axes
+    axes = np.where(is_long, own, arcs.moved(places).axes * heights / arcs.heights)
+    return Arcs(here, axes, fitted.bends)
+
+
+def _line_at(arcs: Arcs, columns: np.ndarray, s: Floats) -> tuple[Complex, Floats]:
+    """The line's middles at (S, P) places, and its heights there as shares of its strip's."""
+    column = (s / PITCH + COLUMNS / 2).astype(np.intp).clip(0, COLUMNS - 1)
+    numbers = np.take_along_axis(columns, column[..., None], axis=1)
+    top, bottom = numbers[..., Column.LINE_TOP], numbers[..., Column.LINE_BOTTOM]
+    centres, downs = arcs.at(s)
+    return centres + downs * (top + bottom) / 2, (bottom - top).clip(0.2)

@@ -1,8 +1,11 @@
 """Cutting traced lines into words, scoring those, and leaving each letter to one line.
 
 Shapes:
-    N: words    L: lines
+    N: words    L: lines    M: points along a rail
 """
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from ...geometry.polygons import as_points
 from ...geometry.rails import RAIL_POINTS, Floats
 from ...layout import LINE_POINTS, Lines
 from ...layout.spines import Indices
+from ...tables import Table
 from .proposals import Candidates
 from .stitching import Traces
 from .suppression import overlaps, suppress_overlaps
@@ -19,59 +23,116 @@ FIRST_STAGE_WEIGHT = 0.4
 """Its share in the geometric mean of the two stages' scores."""
 
 _SEED_SUPPORT = 0.6  # of its seed's score, for a word of which the first stage has no candidate
+_LENGTH_WEIGHT = 0.03  # enough for the longer of two traces that score alike to win
 _SAME_WORD = 0.3, 0.6  # IoUs with a candidate, between which its score comes to count
 
 
+@dataclass(frozen=True, eq=False)
+class _Ruler:
+    """The lines laid end to end and apart, so that one interpolation serves them all.
+
+    Attributes:
+        x: For each column, its distance from the very first, in pixels.
+        starts: (L,): each line's first column.
+    """
+
+    traces: Traces
+    x: Floats
+    starts: Indices
+
+    @classmethod
+    def of(cls, traces: Traces) -> Self:
+        steps = np.abs(np.diff((traces.top + traces.bottom) / 2, prepend=0))
+        return cls(traces, np.cumsum(steps + 1e-3), _firsts(traces.line))
+
+    def within(self, x: Floats, line: Indices) -> Floats:
+        """(N, ...) places, each kept from straying into another line than its own."""
+        lasts = np.append(self.starts[1:], len(self.x)) - 1
+        shape = (-1,) + (1,) * (x.ndim - 1)
+        return x.clip(self.x[self.starts[line]].reshape(shape), self.x[lasts[line]].reshape(shape))
+
+    def traced(self) -> Floats:
+        """(L, 2): where each line starts and ends, without its padding."""
+        x = np.where(self.traces.inside, self.x, np.nan)
+        return np.stack([np.fmin.reduceat(x, self.starts), np.fmax.reduceat(x, self.starts)], 1)
+
+    def points(self, x: Floats, down: Floats) -> Points:
+        """``down`` runs from 0 at a line's top to 1 at its bottom."""
+        top, bottom = (np.interp(x, self.x, side) for side in (self.traces.top, self.traces.bottom))
+        return as_points(top + (bottom - top) * down)
+
+
+@dataclass(frozen=True, eq=False)
+class _Words(Table):
+    """
+    Attributes:
+        line: Which each is in.
+        ends: (N, 2) along the ruler.
+        sides: (N, 2): its mean top and bottom, as shares of its line's height.
+        columns: How many it has.
+    """
+
+    line: Indices
+    ends: Floats
+    sides: Floats
+    rails: Points
+    scores: Floats
+    columns: Indices
+
+
 def find_words(traces: Traces, candidates: Candidates) -> Lines:
-    line_starts = np.flatnonzero(np.diff(traces.line, prepend=-1))
-    # Distance along the lines, laid end to end and apart, so that one interpolation serves all.
-    middles = (traces.top + traces.bottom) / 2
-    x = np.cumsum(np.abs(np.diff(middles, prepend=0)) + 1e-3)
-    limits = x[np.stack([line_starts, np.append(line_starts[1:], len(x)) - 1], axis=1)]
-
-    first, last = _runs(traces, line_starts)
-    line, totals = traces.line[first], np.cumsum(np.append(0, traces.score))
-    ends = np.stack([x[first] - traces.reach[first, 0], x[last] + traces.reach[last, 1]], axis=1)
-    ends[:, 1] = np.maximum(ends[:, 1], ends[:, 0] + 1)
-    along = np.linspace(ends[:, 0], ends[:, 1], RAIL_POINTS, axis=1)
-    cores = along.clip(x[first, None], x[last, None])
-    sides = np.stack([np.interp(cores, x, side) for side in traces.sides.T], axis=1)  # (N, 2, M)
-    sides[:, 1] = np.maximum(sides[:, 1], sides[:, 0] + 0.1)
-    leans = np.interp(cores, x, traces.shear * np.abs(traces.bottom - traces.top))
-    along = along[:, None] + leans[:, None] * (sides - sides.mean(axis=1, keepdims=True))
-    rails = _rails(traces, x, along.clip(*limits[line].T[..., None, None]), sides)
-
-    scores = (totals[last + 1] - totals[first]) / (last + 1 - first)
-    support = _support(rails, candidates, _SEED_SUPPORT * traces.seed_score[first])
-    scores = scores ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
+    ruler = _Ruler.of(traces)
+    words = _cut(ruler, candidates)
     # A word wins with its line, or two traces of one line would each keep some of its words.
-    merits = np.bincount(line, scores**4 * (last + 1 - first)) ** 0.03
-    best = np.maximum.reduceat(scores, np.flatnonzero(np.diff(line, prepend=-1)))
-    kept = np.flatnonzero(suppress_overlaps(rails, (best * merits)[line]))
+    lengths = np.bincount(words.line, words.scores**4 * words.columns) ** _LENGTH_WEIGHT
+    merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
+    return _lines(ruler, words, np.flatnonzero(suppress_overlaps(words.rails, merits[words.line])))
 
-    # A line that has lost words is cut there. Otherwise it reaches as far as it was traced.
-    whole = np.stack([np.diff(line, prepend=-1), np.diff(line, append=len(limits))], axis=1) > 0
-    traced = np.stack(
-        [f.reduceat(np.where(traces.inside, x, np.nan), line_starts) for f in (np.fmin, np.fmax)], 1
-    )
-    ends = np.where(
-        whole,
-        np.stack([f(ends, traced[line])[:, i] for i, f in enumerate((np.fmin, np.fmax))], 1),
-        ends,
-    )
-    ends = ends.clip(*limits[line].T[..., None])
-    starts = np.flatnonzero((np.diff(kept, prepend=-2) > 1) | whole[kept, 0])
-    counts = np.diff(starts, append=len(kept))
-    along = np.linspace(
-        ends[kept[starts], 0], ends[kept[starts + counts - 1], 1], LINE_POINTS, axis=1
-    )
-    tops = np.minimum.reduceat(sides[kept, 0].mean(axis=1), starts).clip(max=0)
-    bottoms = np.maximum.reduceat(sides[kept, 1].mean(axis=1), starts).clip(1)
-    outlines = _rails(traces, x, along[:, None], np.stack([tops, bottoms], axis=1)[..., None])
-    ways = np.add.reduceat(traces.ways * traces.inside[:, None], line_starts)[line[kept[starts]]]
-    return Lines(
-        counts, outlines, ways / ways.sum(axis=1, keepdims=True), rails[kept], scores[kept]
-    )
+
+def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
+    traces, x = ruler.traces, ruler.x
+    first, last = _runs(traces, ruler.starts)
+    line, columns = traces.line[first], last + 1 - first
+    starts = x[first] - traces.reach[first, 0]
+    ends = np.maximum(x[last] + traces.reach[last, 1], starts + 1)
+
+    along = np.linspace(starts, ends, RAIL_POINTS, axis=1)  # (N, M)
+    core = along.clip(x[first, None], x[last, None])  # where the columns speak of this word
+    top, bottom = (np.interp(core, x, side) for side in traces.sides.T)
+    sides = np.stack([top, np.maximum(bottom, top + 0.1)], axis=1)  # (N, 2, M)
+    shear = np.interp(core, x, traces.shear * np.abs(traces.bottom - traces.top))
+    sheared = along[:, None] + shear[:, None] * (sides - sides.mean(axis=1, keepdims=True))
+    rails = ruler.points(ruler.within(sheared, line), sides)
+
+    totals = np.cumsum(np.append(0, traces.score))
+    own = (totals[last + 1] - totals[first]) / columns
+    support = _support(rails, candidates, _SEED_SUPPORT * traces.seed_score[first])
+    scores = own ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
+    return _Words(line, np.stack([starts, ends], 1), sides.mean(axis=2), rails, scores, columns)
+
+
+def _lines(ruler: _Ruler, words: _Words, kept: Indices) -> Lines:
+    """A line that has lost words is cut there. Otherwise it reaches as far as it was traced."""
+    is_first, is_last = np.diff(words.line, prepend=-1) > 0, np.diff(words.line, append=-1) != 0
+    traced = ruler.traced()[words.line]
+    starts = np.where(is_first, np.fmin(words.ends[:, 0], traced[:, 0]), words.ends[:, 0])
+    ends = np.where(is_last, np.fmax(words.ends[:, 1], traced[:, 1]), words.ends[:, 1])
+
+    firsts = np.flatnonzero((np.diff(kept, prepend=-2) > 1) | is_first[kept])  # among those kept
+    counts, line = np.diff(firsts, append=len(kept)), words.line[kept[firsts]]
+    limits = np.stack([starts[kept[firsts]], ends[kept[firsts + counts - 1]]], axis=1)
+    along = np.linspace(*ruler.within(limits, line).T, LINE_POINTS, axis=1)
+    tops = np.minimum.reduceat(words.sides[kept, 0], firsts).clip(max=0)
+    bottoms = np.maximum.reduceat(words.sides[kept, 1], firsts).clip(1)
+    rails = ruler.points(along[:, None], np.stack([tops, bottoms], axis=1)[..., None])
+
+    ways = np.add.reduceat(ruler.traces.ways * ruler.traces.inside[:, None], ruler.starts)[line]
+    ways /= ways.sum(axis=1, keepdims=True)
+    return Lines(counts, rails, ways, words.rails[kept], words.scores[kept])
+
+
+def _firsts(line: Indices) -> Indices:
+    return np.flatnonzero(np.diff(line, prepend=-1))
 
 
 def _runs(traces: Traces, line_starts: Indices) -> tuple[Indices, Indices]:
@@ -80,11 +141,6 @@ def _runs(traces: Traces, line_starts: Indices) -> tuple[Indices, Indices]:
     least = np.minimum(0.5, 0.9 * np.maximum.reduceat(in_word, line_starts))[traces.line]
     changes = np.flatnonzero(np.diff((in_word >= least) & traces.inside, prepend=False))
     return changes[::2], changes[1::2] - 1
-
-
-def _rails(traces: Traces, x: Floats, along: Floats, down: Floats) -> Points:
-    top, bottom = np.interp(along, x, traces.top), np.interp(along, x, traces.bottom)
-    return as_points(top + (bottom - top) * down)
 
 
 def _support(rails: Points, candidates: Candidates, least: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress
 from typing import Self
 
 import numpy as np
@@ -9,9 +10,42 @@ from numpy.typing import NDArray
 
 from ...geometry.rails import Floats
 from ...layout.bidi import is_right_to_left, logical_text
+from ..results import UNREAD
 
 SPACE = 0.5
 """The probability from which a space is taken as read."""
+LEGIBLE = 0.8
+"""The confidence from which a word is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """A CTC network's answers at even steps along a strip.
+
+    Attributes:
+        labels: The likeliest at each step. The blank is empty.
+        probabilities: Of those labels.
+        spaces: The probability of a space.
+    """
+
+    labels: list[str]
+    probabilities: Floats
+    spaces: Floats
+
+    @classmethod
+    def of(cls, answers: Floats, alphabet: Sequence[str]) -> Self:
+        """From (steps, alphabet) probabilities."""
+        best = answers.argmax(axis=1)
+        labels = [alphabet[index] for index in best.tolist()]
+        return cls(
+            labels, answers[np.arange(len(best)), best], answers[:, -1] * (alphabet[-1] == " ")
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        labels = [label for part in parts for label in part.labels]
+        probabilities = np.concatenate([part.probabilities for part in parts])
+        return cls(labels, probabilities, np.concatenate([part.spaces for part in parts]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,31 +54,46 @@ class Letters:
 
     Attributes:
         places: (K,) in 0..1 of the strip.
-        probabilities: (K,).
+        probabilities: (K,), and 0 for one that is unread.
         spaces: (K,) the probability of a space before each.
+        native: (K,): whether the recogniser read it by itself, without a head.
     """
 
     labels: list[str]
     places: Floats
     probabilities: Floats
     spaces: Floats
+    native: NDArray[np.bool_]
 
     @classmethod
-    def decode(
-        cls, alphabet: Sequence[str], best: NDArray[np.intp], sure: Floats, spaces: Floats
-    ) -> Self:
-        """Greedy CTC, from each step's likeliest answer, its probability, and that of a space."""
-        runs = np.flatnonzero(np.diff(best, prepend=-1))
-        labels = [alphabet[index] for index in best[runs].tolist()]
+    def decode(cls, steps: Steps, native: bool = True) -> Self:
+        """Greedy CTC."""
+        count = len(steps.labels)
+        runs = np.array(
+            [i for i in range(count) if not i or steps.labels[i] != steps.labels[i - 1]]
+        )
+        labels = [steps.labels[index] for index in runs.tolist()]
         inked = np.array([bool(label.strip()) for label in labels])
-        places = (runs + np.diff(runs, append=len(best)) / 2) / len(best)
-        spaces = np.maximum.reduceat(spaces, runs)
+        places = (runs + np.diff(runs, append=count) / 2) / count
+        spaces = np.maximum.reduceat(steps.spaces, runs)
         spaces[[label.isspace() for label in labels]] = 1
         before = np.maximum.reduceat(
             np.pad(spaces, (0, 1)), np.append(0, np.flatnonzero(inked) + 1)
         )
-        probabilities = np.maximum.reduceat(sure, runs)[inked]
-        return cls([x for x in labels if x.strip()], places[inked], probabilities, before[:-1])
+        labels = [label for label in labels if label.strip()]
+        probabilities = np.maximum.reduceat(steps.probabilities, runs)[inked]
+        probabilities[[label == UNREAD for label in labels]] = 0
+        return cls(labels, places[inked], probabilities, before[:-1], np.full(len(labels), native))
+
+    @classmethod
+    def unread(cls, place: float) -> Self:
+        """A word that is there, and can't be read."""
+        return cls([UNREAD], np.array([place]), np.zeros(1), np.ones(1), np.zeros(1, bool))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        labels, *arrays = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(list(chain(*labels)), *map(np.concatenate, arrays))
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -52,10 +101,22 @@ class Letters:
     def __getitem__(self, part: slice) -> Self:
         return type(self)(*(values[part] for values in vars(self).values()))
 
+    def only(self, kept: NDArray[np.bool_]) -> Self:
+        labels, *arrays = vars(self).values()
+        return type(self)(list(compress(labels, kept)), *(values[kept] for values in arrays))
+
+    def within(self, start: float, end: float) -> Self:
+        """Those in a stretch of the strip."""
+        return self[slice(*np.searchsorted(self.places, (start, end)))]
+
     def between(self, start: float, end: float) -> Self:
-        """Those in a stretch of the strip, with their places in 0..1 of that."""
-        part = self[slice(*np.searchsorted(self.places, (start, end)))]
+        """The same, with their places in 0..1 of that stretch."""
+        part = self.within(start, end)
         return replace(part, places=(part.places - start) / (end - start))
+
+    def respelled(self, seen: str) -> Self:
+        """With other labels: those of a text like :attr:`seen`, letter for letter."""
+        return self if seen == self.seen else replace(self, labels=list(seen.replace(" ", "")))
 
     @property
     def confidence(self) -> float:

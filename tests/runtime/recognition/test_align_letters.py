@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from projects_pbformer.runtime.recognition.align_letters import share
-from projects_pbformer.runtime.recognition.letters import Letters
+from projects_pbformer.runtime.recognition.letters import Letters, Steps
 
 
 def shared(steps, outlines):
@@ -11,10 +11,9 @@ def shared(steps, outlines):
     In ``steps``, "_" is a blank and "?" a blank that might be a space. In ``outlines``, "[" and "]"
     are a word's first and last steps.
     """
-    alphabet = ["", *sorted(set(steps) - set("_? ")), " "]
-    best = np.array([alphabet.index(x) if x in alphabet else 0 for x in steps])
+    labels = [x.strip("_?") for x in steps]
     spaces = np.array([{" ": 0.9, "?": 0.1}.get(x, 0.0) for x in steps])
-    letters = Letters.decode(alphabet, best, np.full(len(best), 0.9), spaces)
+    letters = Letters.decode(Steps(labels, np.full(len(steps), 0.9), spaces))
     ends = [index + (x == "]") for index, x in enumerate(outlines) if x in "[]"]
     runs = share(letters, np.reshape(ends, (-1, 2)) / len(steps), 2 / len(steps))
     return [(run.stop - run.start, part.seen) for run, part in runs]

@@ -17,7 +17,7 @@ from projects_pbformer.legacy.words import Words
 from projects_pbformer.runtime.backends.network import Settings
 from projects_pbformer.runtime.pipeline import Pipeline
 from projects_pbformer.runtime.recogniser import Reading, Recogniser
-from projects_pbformer.runtime.recognition.letters import Letters
+from projects_pbformer.runtime.recognition.letters import Letters, Steps
 from projects_pbformer.runtime.results import json_line
 from tests.layout.pages import rails_of
 from tests.runtime.shapes import box, rotated
@@ -81,13 +81,11 @@ def test_what_is_no_text_gets_none(recogniser):
 
 
 def test_a_right_to_left_row_is_in_logical_order():
-    def read(photo, rails, ways):
+    def read(photo, rails, ways, shares):
         """As a Hebrew recogniser would: from left to right."""
         seen = "םלוע םולש" if rails[0, 0, 0, 0] > 100 else "12.50"
-        alphabet = ["", *sorted(set(seen) - {" "}), " "]
-        best = np.array([alphabet.index(letter) for letter in seen])
-        spaces = 1.0 * (best == len(alphabet) - 1)
-        return [Reading(Letters.decode(alphabet, best, np.ones(len(best)), spaces), rails[0], 0)]
+        steps = Steps(list(seen), np.ones(len(seen)), np.array([1.0 * (x == " ") for x in seen]))
+        return [Reading(Letters.decode(steps), rails[0], 0)]
 
     boxes = [box(0, 0, 60, 20), box(200, 0, 60, 20), box(268, 0, 60, 20)]
     page = page_of(sheet()[0], boxes, SimpleNamespace(threads=1, read=read, read_one_way=read))

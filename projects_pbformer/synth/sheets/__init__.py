@@ -1,0 +1,1 @@
+"""Flat pictures: pages, tables, forms, receipts, screens and displays."""

@@ -1,0 +1,1 @@
+"""Signs in photos: their designs, their places and their paint."""

@@ -1,0 +1,1 @@
+"""What rendered text says, and in which font."""

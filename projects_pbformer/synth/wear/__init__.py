@@ -1,0 +1,1 @@
+"""What cameras and scanners do to a picture."""

@@ -1,0 +1,68 @@
+# ruff: noqa: RUF001
+
+import unicodedata
+
+import numpy as np
+import pytest
+
+from projects_pbformer.engine.heads.examples import spelled
+from projects_pbformer.runtime.recognition.hangul import whole_syllables
+from projects_pbformer.runtime.recognition.languages import in_their_languages
+from projects_pbformer.runtime.recognition.letters import Letters, Steps
+from projects_pbformer.runtime.recognition.lookalikes import merged, restored
+
+
+def letters(seen, native=False, chances=None):
+    labels = [x for letter in seen for x in (letter, "")]
+    chances = np.repeat(chances or [0.9] * len(seen), 2)
+    return Letters.decode(Steps(labels, chances, np.zeros(len(labels))), native)
+
+
+@pytest.mark.parametrize(
+    ("script", "text"),
+    [
+        ("cyrillic", "Оплачено НЕ ещё сор і Україна"),
+        ("cyrillic", "Debian-пакет «app.quit» 0x42 CSS-правило 5А"),
+        ("greek", "ΚΑΙ το ΤΟΝ κόσμο USB"),
+    ],
+)
+def test_each_run_of_letters_comes_back_in_its_own_alphabet(script, text):
+    assert merged(text, script) != unicodedata.normalize("NFD", text)
+    assert unicodedata.normalize("NFC", restored(merged(text, script), script)) == text
+
+
+def test_a_stray_letter_follows_its_word():
+    assert restored("nриmер XIпput", "cyrillic") == "притер XInput"
+
+
+def test_a_persian_page_gets_persian_code_points_and_an_arabic_one_keeps_its_own():
+    for rows in (["این کتاب ۱۲", "پایین بزرگ"], ["كتاب ١٢", "في المدينة"]):
+        lines = [[letters(merged(word, "arabic")[::-1]) for word in row.split()] for row in rows]
+        read = [[word.seen[::-1] for word in line] for line in in_their_languages(lines)]
+        assert read == [row.split() for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("می\u200cگوید", "می\u200cگوید"), ("چه\u200c", "چه"), ("في\u200cالمدينة", "في المدينة")],
+)
+def test_only_the_inside_of_a_persian_word_keeps_a_non_joiner(typed, read):
+    ((word,),) = in_their_languages([[letters(spelled(typed, "arabic", True))]])
+    assert word.text == read
+
+
+@pytest.mark.parametrize(("other", "dash"), [("Total amount", "–"), ("合计金额人民币整", "一")])
+def test_a_dash_is_chinese_only_on_a_chinese_page(other, dash):
+    (first,), _ = in_their_languages([[letters("一", True)], [letters(other, True)]])
+    assert first.text == dash
+
+
+def test_korean_letters_make_whole_syllables_or_are_unread():
+    seen = (
+        unicodedata.normalize("NFD", "가")
+        + "\u1162\u1112"
+        + " 1"
+        + unicodedata.normalize("NFD", "한")
+    )
+    chances = [0.9, 0.6, 0.8, *[0.9] * (len(seen) - 3)]
+    assert whole_syllables(letters(seen, chances=chances)).text == "개\ufffd 1한"
