@@ -158,7 +158,8 @@ def main() -> None:
     for language, labels in (each.split("=", 1) for each in args.real):
         sets.append((language, "/".join(Path(labels).parts[-2:]), real(labels, args.pages)))
     print(
-        "| F on characters | Pages | PBFormer | Tesseract | Words in a wrong script |\n|---|---|---:|---:|---:|"
+        "| F on characters | Pages | PBFormer | Tesseract | Words in a wrong script |\n"
+        "|---|---|---:|---:|---:|"
     )
     for language, name, each in sets:
         pages, theirs = list(each), "not installed"

@@ -1,5 +1,8 @@
 """Drawn pages through the shipped model and the recogniser. Nothing may change or vanish."""
 
+from importlib.resources import files
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -11,6 +14,7 @@ pytest.importorskip("rapidocr")
 EM = 22
 (SANS,) = (font for font in bundled_fonts() if font.name.startswith("Arimo["))
 (MONO,) = (font for font in bundled_fonts() if font.name.startswith("Inconsolata"))
+TAMIL = next(Path(str(files("fontpkg_noto_sans_tamil"))).rglob("*.ttf"))
 
 
 @pytest.fixture(scope="module")
@@ -46,20 +50,20 @@ def test_repeated_digits_and_letters_are_all_read(reader, font):
 @pytest.mark.parametrize(
     ("row", "first", "last"),
     [
-        ("Payment не получен 300", "Payment", "300"),
-        ("Invoice 42 Оплачено полностью", "Invoice 42", "\ufffd"),
-        ("Получено полностью 1,250.00 EUR", "\ufffd", "1,250.00 EUR"),
+        ("Payment வணக்கம் நண்பர்களே 300", "Payment", "300"),
+        ("Invoice 42 வணக்கம் நண்பர்களே", "Invoice 42", "\ufffd"),
+        ("மொத்தம் கட்டணம் 1,250.00 EUR", "\ufffd", "1,250.00 EUR"),
     ],
 )
 def test_a_word_in_another_script_is_marked_and_spares_its_neighbours(reader, row, first, last):
-    page = reader(draw([row]))
+    page = reader(draw([row], TAMIL))
     assert page.text.startswith(f"{first} ") and page.text.endswith(f" {last}")
     assert page.unread == page.text.count("\ufffd") == [w.text for w in page].count("") > 0
 
 
 def test_unread_words_are_counted_on_standard_error(pbformer, tmp_path):
-    draw(["Оплачено полностью", "Paid"]).save(tmp_path / "a.png")
-    draw(["Paid"]).save(tmp_path / "b.png")
+    draw(["வணக்கம் நண்பர்களே", "Paid"], TAMIL).save(tmp_path / "a.png")
+    draw(["Paid"], TAMIL).save(tmp_path / "b.png")
     outcome = pbformer("read", tmp_path)
     assert (outcome.status, outcome.out) == (0, "\ufffd \ufffd\nPaid\n\fPaid\n\f")
     assert outcome.err.startswith(f"note: 2 words couldn't be read, first in {tmp_path / 'a.png'}")

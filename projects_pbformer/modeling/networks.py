@@ -14,7 +14,7 @@ from .strip_transformer import StripTransformer
 from .tracer import LineTracer
 
 
-@dataclass(frozen=True)
+@dataclass
 class TorchNetwork:
     """
     Attributes:

@@ -121,7 +121,8 @@ def _lines(ruler: _Ruler, words: _Words, kept: Indices) -> Lines:
     firsts = np.flatnonzero((np.diff(kept, prepend=-2) > 1) | is_first[kept])  # among those kept
     counts, line = np.diff(firsts, append=len(kept)), words.line[kept[firsts]]
     limits = np.stack([starts[kept[firsts]], ends[kept[firsts + counts - 1]]], axis=1)
-    along = np.linspace(*ruler.within(limits, line).T, LINE_POINTS, axis=1)
+    low, high = ruler.within(limits, line).T
+    along = np.linspace(low, high, LINE_POINTS, axis=1)
     tops = np.minimum.reduceat(words.sides[kept, 0], firsts).clip(max=0)
     bottoms = np.maximum.reduceat(words.sides[kept, 1], firsts).clip(1)
     rails = ruler.points(along[:, None], np.stack([tops, bottoms], axis=1)[..., None])

@@ -81,7 +81,7 @@ def test_what_is_no_text_gets_none(recogniser):
 
 
 def test_a_right_to_left_row_is_in_logical_order():
-    def read(photo, rails, ways, shares):
+    def read(photo, rails, ways, shares=None):
         """As a Hebrew recogniser would: from left to right."""
         seen = "םלוע םולש" if rails[0, 0, 0, 0] > 100 else "12.50"
         steps = Steps(list(seen), np.ones(len(seen)), np.array([1.0 * (x == " ") for x in seen]))
