@@ -40,7 +40,11 @@ def read_one(path, content, **options):
 
 
 def test_every_format_has_a_sample():
-    assert set(FORMATS) - set(SAMPLES) == {"points-yx", "pdf"}  # a PDF has test_pdf_labels.py
+    assert set(FORMATS) - set(SAMPLES) == {
+        "alto",
+        "points-yx",
+        "pdf",
+    }  # a PDF has test_pdf_labels.py
 
 
 @pytest.mark.parametrize("format", SAMPLES)
