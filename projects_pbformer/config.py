@@ -83,6 +83,8 @@ def _add_model(model: CfgNode) -> None:
     # StripTransformer is version 0.4's, which looks at each candidate alone.
     # If empty, the head's answers are the results.
     look.NAME = ""
+    # A model whose second look this one starts as, if MODEL.WEIGHTS have none.
+    look.WEIGHTS = ""
     look.WIDTH = 128
     look.LAYERS = 2
 

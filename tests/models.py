@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from projects_pbformer.engine.configs import load_config
 
 SIZE = 96
-FULL = "fast/mobile_stage5.yaml"
+FULL = "fast/mobile_pretrain.yaml"
 """The config with every stage."""
 TINY = {
     "MODEL.DEVICE": "cpu",
@@ -24,6 +24,7 @@ TINY = {
     "MODEL.PB_HEAD.DROPOUT": 0.0,
     "MODEL.SECOND_LOOK.WIDTH": 32,
     "MODEL.WEIGHTS": "",
+    "INPUT.CROPS.FONTS": (),
     "INPUT.MIN_SIZE_TEST": SIZE,
     "INPUT.MAX_SIZE_TEST": SIZE,
     "INPUT.CROPS.SIZES": (SIZE,),

@@ -48,11 +48,23 @@ def optional_parts(weights: dict[str, Tensor]) -> set[str]:
 
 
 def fitted_to(model: nn.Module, weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Weights to start from: the model's own for a part that they lack, and none that it lacks."""
+    """Weights to start from: none for a part that the model lacks or has another kind of.
+
+    For that, and for a part that they lack, they get the model's own.
+    """
     own = model.state_dict()
-    differing = optional_parts(own) ^ optional_parts(weights)
+    differing = {part for part in _OPTIONAL_PARTS if _members(own, part) != _members(weights, part)}
     kept = {key: value for key, value in weights.items() if _part(key) not in differing}
     return kept | {key: value for key, value in own.items() if _part(key) in differing}
+
+
+def part_of(weights: dict[str, Tensor], part: str) -> dict[str, Tensor]:
+    """Those of one child of the model, under that child's own keys."""
+    return {key.partition(".")[2]: value for key, value in weights.items() if _part(key) == part}
+
+
+def _members(weights: dict[str, Tensor], part: str) -> set[str]:
+    return set(map(_part, part_of(weights, part)))
 
 
 def _part(key: str) -> str:

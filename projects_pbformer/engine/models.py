@@ -52,6 +52,7 @@ def save_model(folder: Path, model: PBFormer, cfg: CfgNode) -> None:
     cfg, defaults = cfg.clone(), default_config()
     cfg.defrost()
     cfg.MODEL.WEIGHTS, cfg.OUTPUT_DIR, cfg.DATASETS = "", defaults.OUTPUT_DIR, defaults.DATASETS
+    cfg.MODEL.SECOND_LOOK.WEIGHTS = ""
     weights = {  # a variance can be too small or too large for fp16
         key: value.half() if value.is_floating_point() and "running_" not in key else value
         for key, value in model.state_dict().items()

@@ -2,10 +2,14 @@
 
 import math
 import time
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import torch
 from detectron2.utils import comm
+from torch import Tensor
 
 from .. import legacy
 from ..data.datasets import Record, read_record
@@ -19,19 +23,45 @@ from ..runtime.detection.tracing import Seeds
 from ..runtime.effort import EFFORTS
 from ..runtime.pipeline import Pipeline
 
+_LABELS_PER_SOURCE = (
+    20_000  # a page takes as long as ten photos, and few of its candidates are wrong
+)
 
-def with_proposals(
-    network: Network, records: list[Record], seconds: float = math.inf
-) -> list[Record]:
-    """The records, with ``proposals`` for as many as there is time for."""
+Proposals = dict[tuple[str, int | None], Tensor]
+"""The rails on each file's page, in a form that a checkpoint can hold."""
+
+
+def find_proposals(network: Network, records: list[Record], seconds: float = math.inf) -> Proposals:
+    """On as many photos as there is time for."""
     pipeline = Pipeline(network, 0.0, replace(EFFORTS["normal"], least_score=0.1))
     deadline, found = time.monotonic() + seconds, {}
-    order = np.random.default_rng(0).permutation(len(records))  # so that every source gets some
-    for index in order[comm.get_rank() :: comm.get_world_size()].tolist():
+    for record in list(_sample(records))[comm.get_rank() :: comm.get_world_size()]:
         if time.monotonic() < deadline:
-            found[index] = {"proposals": _on_mirror_image(pipeline, records[index])}
-    found = {index: more for part in comm.all_gather(found) for index, more in part.items()}
-    return [record | found.get(index, {}) for index, record in enumerate(records)]
+            found[_key(record)] = torch.tensor(_on_mirror_image(pipeline, record)).float()
+    return {key: rails for part in comm.all_gather(found) for key, rails in part.items()}
+
+
+def with_proposals(records: list[Record], proposals: Proposals) -> list[Record]:
+    return [
+        record | {"proposals": proposals[key].double().numpy()}
+        if (key := _key(record)) in proposals
+        else record
+        for record in records
+    ]
+
+
+def _key(record: Record) -> tuple[str, int | None]:
+    return record["file_name"], record.get("page")
+
+
+def _sample(records: list[Record]) -> Iterator[Record]:
+    """In a random order, so that every source gets some."""
+    labels = Counter[int]()
+    for index in np.random.default_rng(0).permutation(len(records)):
+        record, source = records[index], records[index].get("source", 0)
+        if labels[source] < _LABELS_PER_SOURCE:
+            labels[source] += len(record.get("annotations", ()))
+            yield record
 
 
 def _on_mirror_image(pipeline: Pipeline, record: Record) -> Points:

@@ -17,13 +17,23 @@ from .distributed import sum_over_processes
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
-    """Bring a matrix's singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024)."""
+    """Bring a matrix's singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024).
+
+    Each step multiplies it by a polynomial of its Gram matrix, so only that small one is iterated.
+    """
     tall = matrix.shape[0] > matrix.shape[1]
     x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
-    for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return (x.T if tall else x).to(matrix.dtype)
+
+    def polynomial(gram: Tensor) -> Tensor:
+        step = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        step.diagonal().add_(3.4445)
+        return step
+
+    total = step = polynomial(gram := x @ x.T)
+    for _ in range(4):
+        step = polynomial(gram := step @ gram @ step)
+        total = step @ total
+    return (total @ x).T if tall else total @ x
 
 
 class Optimizer(torch.optim.AdamW):
@@ -31,9 +41,6 @@ class Optimizer(torch.optim.AdamW):
 
     ``torch.optim.Muon`` takes no convolutions, and works in bf16, which most CPUs only emulate.
     """
-
-    dtype = torch.float32
-    """In which it orthogonalises."""
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
@@ -50,7 +57,7 @@ class Optimizer(torch.optim.AdamW):
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
             momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.1)
             if index % comm.get_world_size() == comm.get_rank():
-                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1).to(self.dtype))
+                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1))
                 updates.append(update * 0.2 * math.sqrt(max(update.shape)))  # as large as AdamW's
             else:
                 updates.append(torch.zeros_like(weight))

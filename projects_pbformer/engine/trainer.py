@@ -23,11 +23,11 @@ from ..data.datasets import Record
 from ..errors import Interrupted, UserError
 from ..modeling import PBFormer
 from ..scoring import Score
-from .checkpoints import fitted_to, load_weights, read_weights, save_weights
+from .checkpoints import fitted_to, load_weights, part_of, read_weights, save_weights
 from .configs import check_config, one_line
 from .distributed import parallel, synchronise_statistics
 from .evaluator import check_protocol, choose_threshold
-from .proposing import with_proposals
+from .proposing import Proposals, find_proposals, with_proposals
 from .solver import AveragedWeights, build_optimizer, set_rates
 
 CHECKPOINT, BEST, FINAL = "checkpoint.pth", "model_best.pth", "model_final.pth"
@@ -84,6 +84,7 @@ class Trainer(TrainerBase):
         self.best_f: float = max(comm.all_gather(stored_f))
         self.threshold = cfg.MODEL.PBFORMER.SCORE_THRESHOLD
         self._signal_number = 0
+        self._proposals: Proposals = {}
         if resuming:
             self._restore(self.folder / CHECKPOINT)
         self.start_iter = self.iter
@@ -138,8 +139,7 @@ class Trainer(TrainerBase):
         reports: list[_Report] = comm.all_gather(own)
         self._check_finite(reports, norm_value)
 
-        with self.model.autocast():  # Muon's products of matrices need no more precision
-            self.optimizer.step()
+        self.optimizer.step()
         self.average.update(self.iter)
         self.seconds = max(report.seconds for report in reports)
         means = {name: sum(r.losses[name] for r in reports) / len(reports) for name in losses}
@@ -171,6 +171,7 @@ class Trainer(TrainerBase):
             "seconds": self.seconds,
             "weights": self.model.state_dict(),
             "optimizer": self.optimizer.state_dict(),
+            "proposals": self._proposals,
         }
         self._save(CHECKPOINT, trainer=state)
 
@@ -190,6 +191,7 @@ class Trainer(TrainerBase):
         both = self._trains_second_look and self.cfg.SOLVER.IMS_PER_BATCH
         if both and self._round < int(self.progress * _PROPOSAL_ROUNDS) < _PROPOSAL_ROUNDS:
             self._batches.close()
+            self._proposals = {}
             self._start_loader()
 
     @property
@@ -199,9 +201,11 @@ class Trainer(TrainerBase):
     def _start_loader(self) -> None:
         """The second look learns on the first stage's candidates, once that has learned a thing."""
         self._round, records = int(self.progress * _PROPOSAL_ROUNDS), self.train_records
-        if self._trains_second_look and (self.cfg.MODEL.WEIGHTS or self._round):
+        has_learned = self.cfg.MODEL.WEIGHTS or self._round
+        if self._trains_second_look and has_learned and not self._proposals:
             seconds = _PROPOSING_SHARE * 60 * self.cfg.SOLVER.MAX_MINUTES or math.inf
-            records = with_proposals(self.average.model.for_pipeline(), records, seconds)
+            self._proposals = find_proposals(self.average.model.for_pipeline(), records, seconds)
+        records = with_proposals(records, self._proposals)
         self._batches = build_train_loader(self.cfg, records, [self._seed, self.iter])
 
     def _save(self, name: str, **extras: Any) -> None:
@@ -224,6 +228,7 @@ class Trainer(TrainerBase):
                 f"{path}: the config now has another optimiser or frozen part"
             ) from None
         self.iter, self.seconds = state["iteration"], state["seconds"]
+        self._proposals = state.get("proposals", {})
 
     def _check_folder(self, resume: bool) -> bool:
         """Whether there is a checkpoint to go on from. Another run's weights are never lost."""
@@ -238,6 +243,9 @@ class Trainer(TrainerBase):
 
     def _starting_model(self) -> PBFormer:
         model = build_model(self.cfg)
+        if model.second_look and self.cfg.MODEL.SECOND_LOOK.WEIGHTS:
+            path = model_files.find(self.cfg.MODEL.SECOND_LOOK.WEIGHTS, model_files.WEIGHTS)
+            load_weights(model.second_look, part_of(read_weights(path)["model"], "second_look"), path)
         if self.cfg.MODEL.WEIGHTS:
             path = model_files.find(self.cfg.MODEL.WEIGHTS, model_files.WEIGHTS)
             load_weights(model, fitted_to(model, read_weights(path)["model"]), path)

@@ -65,7 +65,8 @@ class TextFolder:
         content, target, scratch = text.encode(), self._file(source), self._hidden / "partial"
         digest = self._digests.pop(source.name)
         with locked(self._hidden):
-            earlier = self._replaceable(source, digest)
+            last_record, earlier = self._state(source)
+            self._check_replaceable(source, digest, last_record, earlier)
             output = hashlib.sha256(content).hexdigest()
             record = _Record(self._path_to(source), digest, self._settings, output, earlier)
             with replacing(self._record_file(source), scratch) as file:
@@ -85,40 +86,45 @@ class TextFolder:
             raise UserError(f"{source.path}: {cause}")
         if source.name in self._digests:  # it was named twice
             return False
-        digest, record, target = digest_of(source.path), self._record(source), self._file(source)
+        digest, (record, present) = digest_of(source.path), self._state(source)
         if (
             record
             and (record.input, record.settings) == (digest, self._settings)
-            and target.is_file()
+            and present
+            and (present == record.output or present != record.earlier_output)
         ):
-            present = digest_of(target)
-            if present == record.output or present != record.earlier_output:
-                self.done += 1
-                return False
-        self._replaceable(source, digest)
+            self.done += 1
+            return False
+        self._check_replaceable(source, digest, record, present)
         self._digests[source.name] = digest
         return True
 
-    def _replaceable(self, source: Source, digest: str) -> str | None:
-        """The digest of the file that is there, if any. It must be what we made of this input."""
-        target, record = self._file(source), self._record(source)
-        if not os.path.lexists(target):
-            return None
-        present = digest_of(target) if target.is_file() else ""
-        if not record or not target.is_file():
+    def _state(self, source: Source) -> tuple[_Record | None, str | None]:
+        """The record, and the digest of what is there: None for nothing, and empty for no file."""
+        target, record = self._file(source), None
+        with suppress(OSError, ValueError, TypeError):
+            record = _Record(**json.loads(self._record_file(source).read_bytes()))
+        if target.is_file():
+            return record, digest_of(target)
+        return record, "" if os.path.lexists(target) else None
+
+    def _check_replaceable(
+        self, source: Source, digest: str, record: _Record | None, present: str | None
+    ) -> None:
+        """What is there, if anything, must be what we made of this input."""
+        if present is None:
+            return
+        if not (record and present):
             cause = "pbformer didn't write it"
         elif present not in (record.output, record.earlier_output):
             cause = "it has been changed since pbformer wrote it"
         elif record.path != self._path_to(source) and record.input != digest:
             cause = f"it was made from another input, {os.path.normpath(self.path / record.path)}"
         else:
-            return present
-        raise UserError(f"{target}: is kept, as {cause}; move it, or choose another --out")
-
-    def _record(self, source: Source) -> _Record | None:
-        with suppress(OSError, ValueError, TypeError):
-            return _Record(**json.loads(self._record_file(source).read_bytes()))
-        return None
+            return
+        raise UserError(
+            f"{self._file(source)}: is kept, as {cause}; move it, or choose another --out"
+        )
 
     def _file(self, source: Source) -> Path:
         return self.path / f"{source.name}{self._suffix}"

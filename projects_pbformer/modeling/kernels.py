@@ -4,7 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from . import winograd
 from .layers import full_precision
+
+_WINOGRAD_CHANNELS = 128  # with fewer, its transforms cost what its products save
 
 
 def has_bf16(device: str) -> bool:
@@ -41,6 +44,19 @@ class Pointwise(nn.Conv2d):
         return cells.permute(0, 3, 1, 2)
 
 
+class Wide(nn.Conv2d):
+    """A 3 x 3 convolution of many channels, which trains in a CPU's fp32 by Winograd's method."""
+
+    def forward(self, level: Tensor) -> Tensor:
+        plain = level.is_cpu and not (
+            torch.is_autocast_enabled("cpu") or torch.compiler.is_compiling()
+        )
+        if not (plain and level.requires_grad and level.dtype == torch.float32):
+            return super().forward(level)
+        level = winograd.convolve(level, self.weight)
+        return level if self.bias is None else level + self.bias[:, None, None]
+
+
 class StemPool(nn.MaxPool2d):
     """A ResNet's pooling, along one axis and then the other, where no gradient needs its indices.
 
@@ -70,3 +86,11 @@ def use_quick_kernels(network: nn.Module) -> None:
                 layer.__class__ = Depthwise
             elif layer.groups == 1 and form == ((1, 1), (1, 1)) and layer.padding == (0, 0):
                 layer.__class__ = Pointwise
+            elif _is_wide(layer):
+                layer.__class__ = Wide
+
+
+def _is_wide(layer: nn.Conv2d) -> bool:
+    form = layer.kernel_size, layer.stride, layer.padding, layer.dilation, layer.groups
+    narrowest = min(layer.in_channels, layer.out_channels)
+    return form == ((3, 3), (1, 1), (1, 1), (1, 1), 1) and narrowest >= _WINOGRAD_CHANNELS

@@ -6,7 +6,6 @@ Shapes, beside the package's:
 
 from typing import Any
 
-import numpy as np
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor
@@ -97,7 +96,10 @@ class _WeightedRows(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, Tensor]:
         table, rows, shares = (tensor.detach() for tensor in ctx.saved_tensors)
         gradient, (bags, size) = gradient.contiguous(), rows.shape
-        starts = np.arange(bags + 1, dtype=np.int32) * size
+        starts = torch.arange(bags + 1, dtype=torch.int32) * size
         matrix = csr_array((shares.ravel(), rows.ravel(), starts), (bags, len(table)))
-        by_share = gradient[:, None] @ F.embedding(rows, table).mT
-        return torch.from_numpy(matrix.T @ gradient.numpy()), None, by_share[:, 0]
+        bag_of_each = torch.arange(bags, dtype=torch.int32).repeat_interleave(size)
+        by_share = torch.ops.aten._embedding_bag_per_sample_weights_backward(
+            gradient, table, rows.ravel(), starts[:-1], bag_of_each, mode=0
+        )
+        return torch.from_numpy(matrix.T @ gradient.numpy()), None, by_share.view(bags, size)

@@ -18,7 +18,7 @@ from .backends.sessions import default_threads
 from .recognition.heads import ROUTER, Head, read_scripts, shipped
 from .recognition.letters import Letters, confidence_of
 from .recognition.ppocr import PPOCR, cut_strip, with_margins
-from .recognition.routing import TRAINING_SHARES, Routing
+from .recognition.routing import ONLY_NATIVE, TRAINING_SHARES, Routing
 
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
@@ -105,7 +105,7 @@ class Recogniser:
         strips = [cut_strip(photo, pair) for pair in rails]
         steps, features = self.network(np.hstack(strips))
         letters, routing = Letters.decode(steps), None
-        if self.network.takes_heads:
+        if self.network.takes_heads and (self._own or shares is not ONLY_NATIVE):
             routing = Routing.of(shipped(ROUTER)(features))
             letters = read_scripts(letters, features, routing, shares, self._own)
         edges = np.cumsum([0, *(strip.shape[1] for strip in strips)])

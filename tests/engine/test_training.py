@@ -92,7 +92,7 @@ def test_a_run_starts_from_the_parts_that_fit_and_trains_the_stages_with_a_batch
     assert changed_parts("all", tmp_path / "look") == {
         "backbone",
         "head",
-        "fine_text",
+        "line_map",
         "second_look",
     }
     first_only = {"MODEL__WEIGHTS": str(tmp_path / "all"), "OUTPUT_DIR": str(tmp_path / "first")}
@@ -213,3 +213,33 @@ def test_validation_sees_a_page_as_detect_does_with_a_model_that_does_not_zoom(t
     validated = evaluate(cfg, model, load_dataset(str(tmp_path / "page")))
     found = [Label(text.polygon) for text in TextDetector(tmp_path / "weights.pth").detect_rgb(rgb)]
     assert validated.matched == score([(labels, found)]).matched > 80
+
+
+def test_a_tracer_takes_the_place_of_another_second_look_or_comes_from_another_model(
+    settings, tmp_path
+):
+    def run(name, look, **changes):
+        options = {"OUTPUT_DIR": str(tmp_path / name), "MODEL__SECOND_LOOK__NAME": look}
+        return Trainer(tiny_config(FULL, **settings | options | changes))
+
+    (old := run("old", "StripTransformer")).train()
+    (new := run("new", "LineTracer", MODEL__WEIGHTS=tmp_path / "old")).train()
+    third = run(
+        "third",
+        "LineTracer",
+        MODEL__WEIGHTS=tmp_path / "old",
+        MODEL__SECOND_LOOK__WEIGHTS=tmp_path / "new",
+    )
+    for part, source in {"backbone": old, "second_look": new}.items():
+        expected = getattr(source.average.model, part).state_dict()
+        torch.testing.assert_close(getattr(third.model, part).state_dict(), expected)
+
+
+def test_a_resumed_run_does_not_find_its_proposals_again(settings, tmp_path, monkeypatch):
+    Trainer(tiny_config(FULL, **settings)).train()
+    changes = {"OUTPUT_DIR": tmp_path / "next", "MODEL__WEIGHTS": tmp_path / "run"}
+    first = Trainer(cfg := tiny_config(FULL, **settings | changes))
+    first.save_checkpoint()
+    monkeypatch.delattr(trainer_module, "find_proposals")
+    assert len(first._proposals) == 3
+    torch.testing.assert_close(Trainer(cfg, resume=True)._proposals, first._proposals)

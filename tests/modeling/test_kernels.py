@@ -8,6 +8,7 @@ from projects_pbformer.modeling.kernels import (
     Depthwise,
     Pointwise,
     StemPool,
+    Wide,
     has_bf16,
     use_quick_kernels,
 )
@@ -45,3 +46,20 @@ def test_a_gpu_trains_in_bf16_only_if_it_has_it(monkeypatch, native):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", supported)
     assert has_bf16("cuda:0") is native
+
+
+@pytest.mark.parametrize("size", [(1, 1), (8, 12), (7, 10)])
+@pytest.mark.parametrize("bias", [False, True])
+def test_a_wide_layer_has_a_plain_one_s_values_and_gradients(size, bias):
+    torch.manual_seed(0)
+    plain = nn.Conv2d(128, 136, 3, padding=1, bias=bias)
+    use_quick_kernels(wide := deepcopy(plain))
+    assert type(wide) is Wide
+    level, gradient = torch.randn(2, 128, *size, requires_grad=True), torch.randn(2, 136, *size)
+
+    def run(layer):
+        result = layer(level)
+        return result, *torch.autograd.grad(result, [level, *layer.parameters()], gradient)
+
+    assert not run(wide)[0].equal(run(plain)[0])  # so it took its own way
+    torch.testing.assert_close(run(wide), run(plain), atol=1e-3, rtol=1e-3)

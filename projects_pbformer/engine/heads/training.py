@@ -72,7 +72,6 @@ def train(
         reuse: How many times a strip is learned from, on average.
     """
     optimizer, bf16 = _optimizer(network), has_bf16("cpu")
-    optimizer.dtype = torch.bfloat16 if bf16 else torch.float32
     memory: deque[Example] = deque(maxlen=_REMEMBERED)
     step, credit = 0, -2.0 * _BATCH
     while (done := progress(step)) < 1:

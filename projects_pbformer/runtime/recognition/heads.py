@@ -1,7 +1,6 @@
 """Small networks that read other scripts from the recogniser's trunk, each where it is needed."""
 
 import json
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -79,7 +78,7 @@ def read_scripts(
         elif script != NATIVE and not word:  # a sliver may be a stop, or the edge of a panel
             word = native.within(start, end) if is_sliver else Letters.unread((start + end) / 2)
         if word and previous and (script != previous or script == UNKNOWN):
-            word = replace(word, spaces=np.append(1, word.spaces[1:]))
+            word = word.after_space(1)
         words.append(word)
         previous = script if word else previous
     return Letters.join(words)

@@ -118,6 +118,10 @@ class Letters:
         """With other labels: those of a text like :attr:`seen`, letter for letter."""
         return self if seen == self.seen else replace(self, labels=list(seen.replace(" ", "")))
 
+    def after_space(self, probability: float) -> Self:
+        """With this probability of a space before the first."""
+        return replace(self, spaces=np.append(probability, self.spaces[1:]))
+
     @property
     def confidence(self) -> float:
         return confidence_of([self])

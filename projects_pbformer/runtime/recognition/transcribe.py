@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -31,7 +30,7 @@ def read_lines(
         return recogniser.read(photo, lines.rails[group], lines.ways[group].mean(axis=0), shares)
 
     def with_page(group: Indices, first: list[Reading]) -> list[Reading]:
-        """Few lines have a word whose script the page changes."""
+        """Few lines have a word whose script the page changes, so no features are kept for it."""
         routing = first[0].routing
         same = not routing or (routing.choices(shares) == routing.choices(TRAINING_SHARES)).all()
         return first if same else read(group, shares)
@@ -88,6 +87,5 @@ def _legible(
             longer = misled and len(alone) > len(part) and alone.confidence >= LEGIBLE
             clearer = len(alone) >= len(part) and alone.weakest > max(part.weakest, LEGIBLE)
             if longer or clearer:
-                space = part.spaces[0] if part else 1
-                kept[index] = replace(alone, spaces=np.append(space, alone.spaces[1:]))
+                kept[index] = alone.after_space(part.spaces[0] if part else 1)
     return kept
