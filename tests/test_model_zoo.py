@@ -78,7 +78,7 @@ def test_the_shipped_files_are_small_and_match_the_recipe(name, config, limit):
     assert read_weights(folder / "model.pth")["config"] == (folder / "config.yaml").read_text()
     shipped, recipe = model_zoo.get_config(name), load_config(f"fast/{config}.yaml")
     recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
-    assert (shipped.MODEL, shipped.INPUT) == (recipe.MODEL, recipe.INPUT)
+    assert all(shipped[part] == recipe[part] for part in ("MODEL", "INPUT", "SOLVER", "SEED"))
 
 
 @pytest.mark.parametrize("shape", [(16, 16), (1, 1), (3, 2000), (480, 640)])

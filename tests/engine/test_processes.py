@@ -72,6 +72,32 @@ threads = [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/
 assert not any("gloo" in name for name in threads), threads
 """
 
+GLOO_FOR_GPUS = """
+import sys, types, torch
+from projects_pbformer.engine import program
+
+launch, join = sys.modules["detectron2.engine.launch"], torch.distributed.init_process_group
+cuda = types.SimpleNamespace(is_available=lambda: True, device_count=lambda: 2, set_device=int)
+launch.torch, torch.cuda.device_count = types.SimpleNamespace(cuda=cuda), cuda.device_count
+
+def join_by_gloo(backend, **others):
+    join("gloo", **others)
+    print(f"rank {others['rank']} of {others['world_size']}", flush=True)
+
+torch.distributed.init_process_group = join_by_gloo
+if __name__ == "__main__":
+    program.main(["--config-file", "fast/mobile.yaml", "--num-gpus", "2", *sys.argv[1:]])
+"""
+
+
+def test_detectron2s_launch_trains_in_two_processes(tiny_dataset, tmp_path):
+    (tmp_path / "program.py").write_text(GLOO_FOR_GPUS)
+    options = tiny_options(DATASETS__TRAIN=(str(tiny_dataset),), OUTPUT_DIR=tmp_path / "run")
+    command = [sys.executable, tmp_path / "program.py", "--dist-url", "auto", *options]
+    printed = subprocess.check_output(command, env=ENVIRONMENT, text=True, timeout=300)
+    assert "rank 0 of 2" in printed and "rank 1 of 2" in printed
+    assert read_weights(tmp_path / "run/checkpoint.pth")["trainer"]["iteration"] == 4
+
 
 def test_a_run_killed_in_the_middle_of_a_write_resumes_to_the_end(tiny_dataset, tmp_path):
     settings = {"DATASETS__TRAIN": (str(tiny_dataset),), "OUTPUT_DIR": str(tmp_path)}

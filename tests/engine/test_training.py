@@ -17,6 +17,7 @@ from projects_pbformer.engine.solver import orthogonalise
 from projects_pbformer.engine.trainer import Trainer
 from projects_pbformer.errors import Interrupted
 from projects_pbformer.labels import Label
+from projects_pbformer.modeling import meta_arch
 from projects_pbformer.scoring import Score, score
 from tests.models import FULL, arches, tiny_config, tiny_options, write_dataset, write_photo
 from tests.posters import poster
@@ -243,3 +244,15 @@ def test_a_resumed_run_does_not_find_its_proposals_again(settings, tmp_path, mon
     monkeypatch.delattr(trainer_module, "find_proposals")
     assert len(first._proposals) == 3
     torch.testing.assert_close(Trainer(cfg, resume=True)._proposals, first._proposals)
+
+
+def test_under_amp_both_stages_compute_in_bf16_and_keep_fp32_weights(settings, monkeypatch):
+    monkeypatch.setattr(meta_arch, "has_bf16", lambda device: True)
+    run, seen = Trainer(tiny_config(FULL, SOLVER__AMP__ENABLED=True, **settings)), set()
+    for layer in (run.model.head.queries.tower, run.model.second_look.layers):
+        layer.register_forward_hook(lambda layer, _, output: seen.add((layer, output.dtype)))
+    before = run.model.second_look.output.weight.clone()
+    run.train()
+    assert [dtype for _, dtype in seen] == [torch.bfloat16] * 2
+    assert {weight.dtype for weight in run.model.parameters()} == {torch.float32}
+    assert not run.model.second_look.output.weight.equal(before)
