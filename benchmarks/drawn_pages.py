@@ -11,7 +11,7 @@ import random
 import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from random import choice, choices, randint, sample
+from random import choice, choices, randint
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
@@ -19,8 +19,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from projects_pbformer.synth import find_fonts
 
 FONTS, CHINESE_FONT = ("Carlito-Regular", "Caladea-Regular", "JetBrainsMono-Regular"), "wqy-zenhei"
-NOUNS = """anchor barrel candle cellar cotton errand fabric gutter hammer kettle ladder marble nettle
-orchard pebble quarry ribbon saddle timber umbrella vessel walnut""".split()
+NOUNS = """anchor barrel candle cellar cotton errand fabric gutter hammer kettle ladder marble
+nettle orchard pebble quarry ribbon saddle timber umbrella vessel walnut"""
 CHINESE = "春季运动会将在学校操场举行请各班同学提前到达并按顺序进入场地比赛结束后领取纪念品"
 STATEMENTS = (
     "{0} -= {2} / {1}",
@@ -39,7 +39,7 @@ Drawn = tuple[Image.Image, list[str]]
 
 
 def words(count: int) -> str:
-    return " ".join(choices(NOUNS, k=count))
+    return " ".join(choices(NOUNS.split(), k=count))
 
 
 def chinese(count: int) -> str:
@@ -73,7 +73,7 @@ KINDS = {
     "repeats": each_row(lambda: {2: f"{words(1)} {repeated_digits()} {randint(1, 9)}00,000"}),
     "contents": each_row(lambda: {2: contents_entry()}),
     "digests": each_row(lambda: {2: random.randbytes(choice((16, 32))).hex()}),
-    "code": each_row(lambda: {3: choice(STATEMENTS).format(*sample(NOUNS, 2), randint(1, 9))}),
+    "code": each_row(lambda: {3: choice(STATEMENTS).format(*words(2).split(), randint(1, 9))}),
     "ruled_digits": each_row(lambda: {2: words(1)} | {-x: choice("00147") for x in (15, 21, 27)}),
     "two_columns": two_columns,
     "speckled": each_row(lambda: {2: words(5)}),

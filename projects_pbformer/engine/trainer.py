@@ -54,6 +54,11 @@ def _freeze_idle_stages(cfg: CfgNode, model: PBFormer) -> None:
             part.requires_grad_(False)
 
 
+def _named_weights(name: str) -> tuple[dict[str, torch.Tensor], Path]:
+    path = model_files.find(name, model_files.WEIGHTS)
+    return read_weights(path)["model"], path
+
+
 class Trainer(TrainerBase):
     """Trains a config's model in ``OUTPUT_DIR``. It takes Detectron2's hooks.
 
@@ -244,11 +249,11 @@ class Trainer(TrainerBase):
     def _starting_model(self) -> PBFormer:
         model = build_model(self.cfg)
         if model.second_look and self.cfg.MODEL.SECOND_LOOK.WEIGHTS:
-            path = model_files.find(self.cfg.MODEL.SECOND_LOOK.WEIGHTS, model_files.WEIGHTS)
-            load_weights(model.second_look, part_of(read_weights(path)["model"], "second_look"), path)
+            weights, path = _named_weights(self.cfg.MODEL.SECOND_LOOK.WEIGHTS)
+            load_weights(model.second_look, part_of(weights, "second_look"), path)
         if self.cfg.MODEL.WEIGHTS:
-            path = model_files.find(self.cfg.MODEL.WEIGHTS, model_files.WEIGHTS)
-            load_weights(model, fitted_to(model, read_weights(path)["model"]), path)
+            weights, path = _named_weights(self.cfg.MODEL.WEIGHTS)
+            load_weights(model, fitted_to(model, weights), path)
         elif self.cfg.MODEL.TRUNK.PRETRAINED:
             try:
                 model.backbone.trunk.load_imagenet_weights()

@@ -1,9 +1,13 @@
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 
-from projects_pbformer.engine.heads import recipe
+from projects_pbformer.data import load_dataset
+from projects_pbformer.engine.heads import own, recipe
 from projects_pbformer.engine.heads.examples import spelled
 from projects_pbformer.engine.heads.files import load_head, save_head
 from projects_pbformer.engine.heads.network import ColumnClassifier
@@ -11,12 +15,15 @@ from projects_pbformer.engine.heads.rendered import RenderedLines, shipped_alpha
 from projects_pbformer.engine.heads.router import script_of
 from projects_pbformer.engine.heads.trunk import Trunk
 from projects_pbformer.images.mipmap import Mipmap
+from projects_pbformer.runtime.recogniser import Recogniser
 from projects_pbformer.runtime.recognition.alphabets import LETTERS
 from projects_pbformer.runtime.recognition.heads import Head, shipped
 from projects_pbformer.runtime.recognition.ppocr import FEATURES, PPOCR, cut_strip
 from projects_pbformer.synth import bundled_fonts
 from projects_pbformer.synth.text.languages import LANGUAGES
 from tests.layout.pages import rails_of
+from tests.models import write_photo
+from tests.posters import typeset
 from tests.runtime.shapes import box
 
 pytest.importorskip("rapidocr")
@@ -77,3 +84,18 @@ def test_the_recipe_learns(tmp_path, monkeypatch, capsys, name):
     recipe.train_shipped(name, RenderedLines(tmp_path), tmp_path)
     first, *_, last = (float(row.split()[-1]) for row in capsys.readouterr().out.splitlines())
     assert last < 0.7 * first and Head(tmp_path / f"{name}.onnx").labels
+
+
+def test_a_user_s_head_learns_what_their_signs_stand_for(tmp_path, monkeypatch):
+    rng, cipher = np.random.default_rng(0), str.maketrans("KWS", "აბგ")
+    for index in range(16):
+        word = "".join(rng.permutation(list("KWS"))[: rng.integers(2, 4)])
+        rgb, (label,) = typeset((160, 70), [((20, 15), word, 30)])
+        polygons, meaning = [label.polygon], word.translate(cipher)
+        write_photo(tmp_path / "photos", str(index), Image.fromarray(rgb), polygons, meaning)
+    records = load_dataset(str(tmp_path / "photos"))
+    monkeypatch.setattr(own, "time", SimpleNamespace(monotonic=count().__next__))  # a step a second
+    head = own.OwnHead(records[:10], records[10:], None)
+    verdict = head.train(1, bundled_fonts()[:1], tmp_path / "head.onnx", lambda done: None)
+    assert (verdict.before, verdict.trained, verdict.gained) == (0, 1, True)
+    assert Recogniser(head=tmp_path / "head.onnx")(rgb, label.polygon).text == meaning

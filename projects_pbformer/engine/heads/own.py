@@ -22,6 +22,7 @@ from .examples import alphabet_of, labels_of, loosened, spelled
 from .files import load_head, save_head
 from .labelled import Crop, crops_of, varied
 from .network import ColumnClassifier
+from .rendered import example_of
 from .training import Example, ctc_loss, train
 from .trunk import Trunk
 
@@ -104,19 +105,15 @@ class OwnHead:
         while True:
             if chance(rng, _RENDERED):
                 words = phrases(rng, int(log_uniform(rng, 2, 20)), printed := chance(rng, 0.5))
-                if not (line := render(rng, words, printed)):
-                    continue
-                rgb, rails = line.rgb, line.rails
-                text = spelled(" ".join(line.words), _SCRIPT, line.right_to_left)
-            else:
-                crop = varied(pick(rng, self._crops), rng)
-                first, last = np.sort(rng.integers(len(crop.texts), size=2))
-                rgb, rails = crop.rgb, crop.rails_of(slice(first, last + 1))
-                seen = (
-                    spelled(x, _SCRIPT, crop.right_to_left) for x in crop.texts[first : last + 1]
-                )
-                text = " ".join(seen)
-            yield Example(trunk(Mipmap(rgb), loosened(rails, rng)), labels_of(text, alphabet))
+                if line := render(rng, words, printed):
+                    yield example_of(line, trunk, _SCRIPT, alphabet, rng)
+                continue
+            crop = varied(pick(rng, self._crops), rng)
+            first, last = np.sort(rng.integers(len(crop.texts), size=2))
+            part = slice(first, last + 1)
+            text = " ".join(spelled(x, _SCRIPT, crop.right_to_left) for x in crop.texts[part])
+            features = trunk(Mipmap(crop.rgb), loosened(crop.rails_of(part), rng))
+            yield Example(features, labels_of(text, alphabet))
 
     def _score(self, head: Path | None) -> tuple[int, float]:
         reader = Recogniser(head=head)

@@ -5,7 +5,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -91,7 +91,11 @@ def head_examples(
 ) -> Iterator[Example]:
     alphabet = shipped_alphabet(script)
     while True:
-        line = lines.line(rng, script)
-        text = spelled(" ".join(line.words), script, line.right_to_left)
-        features = trunk(Mipmap(line.rgb), loosened(line.rails, rng))
-        yield Example(features, labels_of(text, alphabet))
+        yield example_of(lines.line(rng, script), trunk, script, alphabet, rng)
+
+
+def example_of(
+    line: LoneLine, trunk: Trunk, script: str, alphabet: Sequence[str], rng: Generator
+) -> Example:
+    text = spelled(" ".join(line.words), script, line.right_to_left)
+    return Example(trunk(Mipmap(line.rgb), loosened(line.rails, rng)), labels_of(text, alphabet))
