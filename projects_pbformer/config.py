@@ -27,7 +27,7 @@ def _add_model(model: CfgNode) -> None:
     model.PBFORMER.LINE_MAP = False
     # fast, normal or best: as `pbformer detect --effort`, for evaluation and DefaultPredictor.
     model.PBFORMER.EFFORT = "normal"
-    # Export the convolutions in int8. Plain ones gain much by that, and depthwise ones nothing.
+    # Export a LineTracer in int8. A first stage stays in fp32: a MobileNet would gain nothing.
     model.PBFORMER.INT8 = False
     # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
     model.PBFORMER.COMPILE = False
@@ -38,8 +38,6 @@ def _add_model(model: CfgNode) -> None:
     # Download its ImageNet weights when training starts without MODEL.WEIGHTS.
     model.TRUNK.PRETRAINED = True
     model.TRUNK.FROZEN_BN = True
-    # If given, the channels of a ResNet's four stages, which may be fewer than its own.
-    model.TRUNK.WIDTHS = ()
 
     model.FUSION = CfgNode()
     # CPA, NoFusion, FPN, FPNWithCPA or AdaptiveScaleFusion.

@@ -1,8 +1,7 @@
-"""Turning an exported network's convolutions into int8, which is over three times as fast."""
+"""Turning the tracer's convolutions into int8, which is two to three times as fast."""
 
 import logging
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +17,7 @@ from ..runtime.detection.strips import cut
 from ..synth import Sample, Synthesizer
 
 _PICTURES = 24  # rendered ones, on which the activations' ranges are measured
-_BETWEEN_CONVOLUTIONS = ("Add", "MaxPool", "Relu", "Resize")
+_BETWEEN_CONVOLUTIONS = ("Add", "Relu")
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -30,9 +29,9 @@ class _Examples(quantization.CalibrationDataReader):
 
 
 def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The first stage or the tracer, with its convolutions and what joins them in int8."""
-    name = model.graph.input[0].name
-    examples = (_strips(x) if name == "strips" else x.rgb for x in _samples() if x.texts)
+    """The tracer, with its convolutions and what joins them in int8."""
+    synthesizer = Synthesizer(size=(384, 384))
+    examples = (_strips(x) for x in map(synthesizer.render, range(_PICTURES)) if x.texts)
     with TemporaryDirectory() as scratch:
         folded, result = Path(scratch, "folded.onnx"), Path(scratch, "int8.onnx")
         options = SessionOptions()
@@ -44,7 +43,7 @@ def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
             quantization.quantize_static(
                 folded,
                 result,
-                _Examples(name, examples),
+                _Examples(model.graph.input[0].name, examples),
                 nodes_to_quantize=_convolutional(onnx.load(folded).graph),
                 op_types_to_quantize=["Conv", *_BETWEEN_CONVOLUTIONS],
                 per_channel=True,
@@ -62,19 +61,12 @@ def _convolutional(graph: onnx.GraphProto) -> list[str]:
     names: list[str] = []
     outputs: set[str] = set()
     for node in graph.node:
-        inputs = node.input[:1] if node.op_type == "Resize" else node.input
         if node.op_type == "Conv" or (
-            node.op_type in _BETWEEN_CONVOLUTIONS and outputs >= set(inputs)
+            node.op_type in _BETWEEN_CONVOLUTIONS and outputs >= set(node.input)
         ):
             names.append(node.name)
             outputs.update(node.output)
     return names
-
-
-@cache
-def _samples() -> list[Sample]:
-    synthesizer = Synthesizer(size=(384, 384))
-    return [synthesizer.render(index) for index in range(_PICTURES)]
 
 
 def _strips(sample: Sample) -> Pixels:

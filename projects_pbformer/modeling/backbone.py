@@ -1,6 +1,5 @@
 """A backbone is an ImageNet trunk and a fusion of its levels."""
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 import timm
@@ -15,20 +14,14 @@ from .registries import FUSION_REGISTRY, build
 
 
 class Trunk(nn.Module):
-    """A timm model's maps at strides 8, 16 and 32. Building one downloads nothing.
+    """A timm model's maps at strides 8, 16 and 32. Building one downloads nothing."""
 
-    Args:
-        widths: If given, those of a ResNet's four stages.
-    """
-
-    def __init__(
-        self, name: str, freeze_at: int, frozen_bn: bool, widths: Sequence[int] = ()
-    ) -> None:
+    def __init__(self, name: str, freeze_at: int, frozen_bn: bool) -> None:
         super().__init__()
         if not timm.is_model(name):
             raise UserError(f"MODEL.TRUNK.NAME is {name!r}, which timm doesn't know")
         self.name = name
-        self.network = self._create(**({"channels": tuple(widths)} if widths else {}))
+        self.network = self._create(pretrained=False)
         self.channels: list[int] = self.network.feature_info.channels()
 
         modules = dict(self.network.named_modules())
@@ -47,14 +40,13 @@ class Trunk(nn.Module):
             module.requires_grad_(False)
         self.train()
 
-    def _create(self, **options: Any) -> Any:
-        return timm.create_model(self.name, features_only=True, out_indices=(-3, -2, -1), **options)
+    def _create(self, pretrained: bool) -> Any:
+        return timm.create_model(
+            self.name, pretrained, features_only=True, out_indices=(-3, -2, -1)
+        )
 
     def load_imagenet_weights(self) -> None:
-        """A stage that is narrower than timm's takes the first of its channels."""
-        whole = self._create(pretrained=True).state_dict()
-        for key, own in self.network.state_dict().items():
-            own.copy_(whole[key][tuple(map(slice, own.shape))])
+        self.network.load_state_dict(self._create(pretrained=True).state_dict())
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
@@ -85,7 +77,7 @@ class FusedBackbone(Backbone):
 def build_fused_backbone(cfg: CfgNode, input_shape: ShapeSpec) -> FusedBackbone:
     """Any ``MODEL.TRUNK`` with any ``MODEL.FUSION``."""
     own = cfg.MODEL.TRUNK
-    trunk = Trunk(own.NAME, cfg.MODEL.BACKBONE.FREEZE_AT, own.FROZEN_BN, own.WIDTHS)
+    trunk = Trunk(own.NAME, cfg.MODEL.BACKBONE.FREEZE_AT, own.FROZEN_BN)
     return FusedBackbone(trunk, build(FUSION_REGISTRY, cfg.MODEL.FUSION.NAME, cfg, trunk.channels))
 
 
