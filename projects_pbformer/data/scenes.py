@@ -12,6 +12,7 @@ from ..geometry import Points, resample
 from ..geometry.rails import RAIL_POINTS
 from ..images.mipmap import Mipmap
 from ..synth import Sample, Synthesizer, find_fonts
+from .conventions import as_on_signs
 from .datasets import Record
 from .outlines import Outlines
 from .scene import Scene
@@ -94,14 +95,14 @@ class Scenes:
     def _rendered(self, rng: Generator) -> Scene:
         index = int(rng.integers(2**62))
         sample = self.synthesizer.render(index)
-        words, lines = Outlines.of_rendered(sample.texts), Outlines.of_rendered(sample.lines)
+        words, lines = _outlines(sample)
         name = f"synthetic image {index}"
         return Scene(name, Mipmap(sample.rgb), words, lines, True, _decoys(sample))
 
     def _with_pasted_words(self, scene: Scene, rng: Generator) -> Scene:
         index = int(rng.integers(2**62))
         sample = self.synthesizer.render(index, scene.photo.rgb, list(scene.texts.rings))
-        words, lines = Outlines.of_rendered(sample.texts), Outlines.of_rendered(sample.lines)
+        words, lines = _outlines(sample)
         return replace(
             scene,
             photo=Mipmap(sample.rgb),
@@ -109,6 +110,12 @@ class Scenes:
             lines=scene.lines + lines,
             proposals=np.concatenate([scene.proposals, _decoys(sample)]),
         )
+
+
+def _outlines(sample: Sample) -> tuple[Outlines, Outlines]:
+    """Its words and its lines."""
+    words = list(as_on_signs(sample.texts)) if sample.is_street else sample.texts
+    return Outlines.of_rendered(words), Outlines.of_rendered(sample.lines)
 
 
 def _decoys(sample: Sample) -> Points:

@@ -77,12 +77,14 @@ class Sample:
         texts: The words, line by line, or the lines if the synthesizer labels those.
         lines: The lines, always. A wide gap, as between two cells of a table, ends a line.
         decoys: The (4, 2) boxes of pictograms, which look like text and are not.
+        is_street: Whether it is of signs in a scene, and not of a page, a screen or a graphic.
     """
 
     rgb: Pixels
     texts: list[Inscription]
     lines: list[Inscription] = field(default_factory=list)
     decoys: list[Points] = field(default_factory=list)
+    is_street: bool = False
 
     @property
     def labels(self) -> list[Label]:
@@ -130,21 +132,24 @@ class Synthesizer:
         changed, so its own labels still hold; the sample lists only the added texts.
         """
         rng = np.random.default_rng([self.seed, index])
+        kind = "scene"
         if background is not None:
             rgb = background.copy()
             softness = rng.uniform(0.3, 1.0)
             lines = self._add_signs(rng, rgb, pick(rng, (1, 2, 2, 3, 4)), avoid, softness=softness)
             decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, pick(rng, (0, 2, 4)))
         else:
-            rgb, lines, decoys = self._picture(rng, avoid)
+            kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
+            rgb, lines, decoys = self._picture(rng, kind, avoid)
         outlines = [line.line for line in lines]
         words = [word for line in lines for word in line.words]
-        return Sample(rgb, list(outlines) if self.lines else words, outlines, decoys)
+        return Sample(
+            rgb, list(outlines) if self.lines else words, outlines, decoys, kind == "scene"
+        )
 
     def _picture(
-        self, rng: Generator, avoid: Sequence[Points]
+        self, rng: Generator, kind: str, avoid: Sequence[Points]
     ) -> tuple[Pixels, list[Lettering], list[Points]]:
-        kind = str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
         # The other graphics are signs, seen head-on.
         flat = kind in _SHEETS and not (kind == "graphic" and chance(rng, 0.35))
         if flat and not len(avoid):

@@ -3,13 +3,19 @@ from itertools import islice
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image
 
 from projects_pbformer import UserError
 from projects_pbformer.data import TrainingMapper, build_train_loader, training_splits
+from projects_pbformer.data.conventions import as_on_signs
 from projects_pbformer.data.scene import Scene
 from projects_pbformer.data.strips import strip_inputs
 from projects_pbformer.legacy.strips import Column
+from projects_pbformer.synth import bundled_fonts
+from projects_pbformer.synth.typography.curves import Arc, Straight
+from projects_pbformer.synth.typography.lettering import Row
+from projects_pbformer.synth.typography.typeface import typeface
 from tests.models import FULL, tiny_config, write_dataset
 
 
@@ -65,3 +71,22 @@ def test_a_training_copy_of_a_scored_photo_is_left_out(tmp_path, caplog, other):
 def test_weights_and_lines_must_name_the_sources(tiny_dataset, changes, cause):
     with pytest.raises(UserError, match=cause):
         training_splits(tiny_config(DATASETS__TRAIN=(str(tiny_dataset),), **changes))
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("061)724-5245", "061 724 5245"),
+        ("AC/DC", "AC DC"),
+        ("-7.60", "-7.60"),
+        ("(it's)", "(it's)"),
+    ],
+)
+@pytest.mark.parametrize("curve", [Straight(), Arc(4)])
+def test_a_word_on_a_sign_ends_at_a_hyphen_and_still_holds_its_letters(text, parts, curve):
+    whole = Row([typeface(bundled_fonts()[0]).shape(text)]).along(curve).words
+    words = list(as_on_signs(whole))
+    assert [word.text for word in words] == parts.split()
+    for word in words:
+        inside = shapely.contains_xy(shapely.Polygon(word.polygon), *whole[0].boxes.mean(axis=1).T)
+        assert "".join(np.array(whole[0].letters)[inside]) == word.text

@@ -94,7 +94,11 @@ def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
     first, last = _runs(traces, ruler.starts)
     line, columns = traces.line[first], last + 1 - first
     starts = x[first] - traces.reach[first, 0]
-    ends = np.maximum(x[last] + traces.reach[last, 1], starts + 1)
+    ends = x[last] + traces.reach[last, 1]
+    # Neighbours that reach over each other meet halfway, within the gap between their columns.
+    meetings = ((ends[:-1] + starts[1:]) / 2).clip(x[last[:-1]], x[first[1:]])
+    starts[1:], ends[:-1] = np.maximum(starts[1:], meetings), np.minimum(ends[:-1], meetings)
+    ends = np.maximum(ends, starts + 1)
 
     along = np.linspace(starts, ends, RAIL_POINTS, axis=1)  # (N, M)
     core = along.clip(x[first, None], x[last, None])  # where the columns speak of this word

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from ...geometry import Points
 from ..chance import chance, log_uniform, pick
 from ..sheets.displays import dotted
+from ..text.figures import phone
 from ..text.wording import SIGN_CASES, Wording, Writer
 from ..typography.curves import Arc, Straight, Wave
 from ..typography.lettering import Lettering, Matrix, Row, move, similarity, upended
@@ -56,6 +57,8 @@ def _row(rng: Generator, writer: Writer, entries: int) -> Row:
     if not writer.script.spaced:
         entries = (entries + 1) // 2
     words = [word for _ in range(entries) for word in writer.write(rng, case)]
+    if chance(rng, 0.07):
+        words = writer.figure(rng, phone)
     if chance(rng, 0.04) and all(word.can_be_spaced for word in words):
         words = [dotted(word) for word in words]
     return Row(words, tracking, writer.word_gap(rng))

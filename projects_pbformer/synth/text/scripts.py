@@ -109,7 +109,13 @@ def _japanese(rng: Generator, running: bool) -> str:
     return _run(rng, running, piece, "、、、。。？")
 
 
-_KOREAN = _Syllables(_HANGUL * 16 + _common("euc_kr", 176, 200), [""], 5)
+_KOREAN = _Syllables(
+    _HANGUL * 16 + _common("euc_kr", 176, 200),
+    [""],
+    5,
+    [*[""] * 60, "2", "4길", "1호", "3동"],
+    [*[""] * 60, "1", "5", "24", "30", "100", "365"],
+)
 _ARABIC = _Syllables(
     "ببتتثجحخددذررزسسشصضطععغففققككللللمممننهه",
     ["", "", "", "", *"ااوي"],
