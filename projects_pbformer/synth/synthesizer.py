@@ -35,12 +35,12 @@ from .wear.scanner import scan
 SMALLEST_SIDE, LARGEST_SIDE = 64, 4096
 
 _KINDS = {
-    "scene": 0.44,
+    "scene": 0.41,
     "graphic": 0.11,
     "paper": 0.05,
     "screen": 0.08,
-    "table": 0.09,
-    "form": 0.06,
+    "table": 0.1,
+    "form": 0.08,
     "receipt": 0.04,
     "display": 0.03,
     "lone": 0.06,

@@ -88,3 +88,8 @@ def test_fonts_are_found_in_folders(tmp_path):
         find_fonts([tmp_path])
     fonts = copies(tmp_path, "a.TTF", "deep/b.otf")
     assert find_fonts([str(tmp_path), ARIMO]) == [*fonts, ARIMO]
+
+
+def test_a_figure_may_be_two_words():
+    writer = Wording(None, bundled_fonts()).writer(rng := np.random.default_rng(0))
+    assert [word.text for word in writer.figure(rng, lambda _: "- 4.50")] == ["-", "4.50"]

@@ -105,25 +105,35 @@ def _columns(lines: list[list[_Part]]) -> tuple[Indices, Indices, Indices, NDArr
 
 
 def _lines(stretches: Stretches) -> Iterator[list[_Part]]:
-    """The best stretch that is left, grown at each end by the one that goes the farthest."""
-    continuations, used = _continuations(stretches), set[int]()
+    """The best stretch that is left, grown at each end by the one that goes the farthest.
+
+    A stretch that ends on such a line both ways only shows it again, and starts none of its own.
+    """
+    continuations, line_of = _continuations(stretches), dict[int, int]()
 
     def walk(index: int, step: int) -> Iterator[_Part]:
-        while part := next((p for p in continuations[index, step] if p.stretch not in used), None):
+        line = line_of[index]
+        while part := next(filter(goes_on, continuations[index, step]), None):
             index, step = part.stretch, part.step
-            used.add(index)
+            line_of[index] = line
             yield part
 
+    def goes_on(part: _Part) -> bool:
+        return part.stretch not in line_of and (part.stop - part.start) * part.step > 0
+
+    def lines_at(index: int, step: int) -> set[int]:
+        return {line_of[p.stretch] for p in continuations[index, step] if p.stretch in line_of}
+
     for index in np.argsort(-stretches.scores, kind="stable").tolist():
-        if index not in used:
-            used.add(index)
+        if index not in line_of and not lines_at(index, -1) & lines_at(index, 1):
+            line_of[index] = index
             behind = [part.reversed() for part in walk(index, -1)]
             first, last = stretches.spans[index].tolist()
             yield [*behind[::-1], _Part(index, first, last, 1), *walk(index, 1)]
 
 
 def _continuations(stretches: Stretches) -> dict[tuple[int, int], list[_Part]]:
-    """For each stretch and each way out of it, the parts that go on from there, longest first.
+    """For each stretch and each way out of it, the rest of each stretch there, longest first.
 
     Where two strips disagree on whether a line ends, it goes on.
     """
@@ -141,6 +151,6 @@ def _continuations(stretches: Stretches) -> dict[tuple[int, int], list[_Part]]:
         [source[probe], way[probe], other, starts.clip(0, COLUMNS - 1), stops, steps], 1
     )
     found = defaultdict(list)
-    for index, step, *part in rows[np.argsort(-lengths)[: (lengths > 0).sum()]].tolist():
+    for index, step, *part in rows[np.argsort(-lengths)].tolist():
         found[index, step].append(_Part(*part))
     return found

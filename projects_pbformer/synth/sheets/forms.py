@@ -14,6 +14,8 @@ from .pages import lay_paper
 from .prose import body_em
 from .sheet import WIDE_GAP, Box, Sheet, Style
 
+_LOOKS = ("blank", "blank", "cell", "cell", "leader", "tick", "comb")
+
 
 def draw_form(rng: Generator, sheet: Sheet, wording: Wording) -> None:
     """A spaced title over rows of fields. The answers are in another font, and off their lines."""
@@ -27,11 +29,12 @@ def draw_form(rng: Generator, sheet: Sheet, wording: Wording) -> None:
 
     pen = pick(rng, (ink, random_colour(rng, 10, 90)))
     answers = printer.another(rng), replace(style, em=style.em * rng.uniform(0.9, 1.4), ink=pen)
-    y = page.top + 1.5 * title.em
-    while (bottom := y + style.em * log_uniform(rng, 1.5, 3.2)) < page.bottom:
-        edges = np.linspace(page.left, page.right, pick(rng, (2, 2, 3, 3, 4)))
+    y, is_contents = page.top + 1.5 * title.em, chance(rng, 0.25)
+    while (bottom := y + style.em * log_uniform(rng, 1.3, 2 if is_contents else 3.2)) < page.bottom:
+        edges = np.linspace(page.left, page.right, 2 if is_contents else pick(rng, (2, 2, 3, 3, 4)))
         for left, right in pairwise(edges):
-            _field(rng, sheet, Box(left, y, right, bottom), (printer, style), answers)
+            look = "leader" if is_contents else pick(rng, _LOOKS)
+            _field(rng, sheet, Box(left, y, right, bottom), look, (printer, style), answers)
         y = bottom
 
 
@@ -44,15 +47,13 @@ def _field(
     rng: Generator,
     sheet: Sheet,
     box: Box,
+    look: str,
     names: tuple[Writer, Style],
     answers: tuple[Writer, Style],
 ) -> None:
     (printer, style), (writer, filled) = names, answers
     em, ink, y = style.em, style.ink, (box.top + box.bottom) / 2
-    look, x = (
-        pick(rng, ("blank", "blank", "cell", "cell", "leader", "tick", "comb")),
-        box.left + 0.3 * em,
-    )
+    x = box.left + 0.3 * em
     if look == "tick":
         sheet.rectangle(Box(x, y - 0.4 * em, x + 0.8 * em, y + 0.4 * em), ink, 1)
         x += em * rng.uniform(1.1, 1.8)
@@ -61,8 +62,9 @@ def _field(
     spread = _tracking(rng, printer) * (len(name) == 1 and printer.script.upright)
     if look == "leader" and not printer.wording.entries and printer.face.covers("."):
         room = box.width / em - sum(word.width + style.gap for word in name) - 4
-        dots = "." * max(int(room / (printer.face.shape("..").width * 0.8)), 2)
-        name += printer.figure(rng, lambda _: f"{dots} {figures.integer(rng)}")
+        pitch = printer.face.shape("...").width - printer.face.shape("..").width
+        dots = "." * max(int(room / pitch), 2)
+        name, spread = name + printer.figure(rng, lambda _: f"{dots} {figures.integer(rng)}"), 0
     written = sheet.write(name, replace(style, tracking=spread), x, y)
     if look == "cell":
         sheet.rectangle(box, ink, 1)

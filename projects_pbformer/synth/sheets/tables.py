@@ -21,7 +21,7 @@ _MIXED: tuple[Column, ...] = (
     *_LONE,
     *[(figures.price, 4.5), (figures.decimal, 4), (figures.integer, 3.5), (None, 8)] * 2,
     *[(figures.amount, 5.5), (figures.percentage, 3.5), (figures.date, 6.5), (None, 5)],
-    *[(figures.identifier, 7), (figures.signed, 5.5), (figures.signed, 5.5), (figures.dash, 3)],
+    *[(figures.identifier, 7), (figures.dash, 3), *[(figures.signed, 5.5)] * 3],
 )
 
 

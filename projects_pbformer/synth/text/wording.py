@@ -124,7 +124,7 @@ class Writer:
     def figure(self, rng: Generator, figure: Figure) -> list[Word]:
         """An amount, a date or the like. A user's word list has the only say, if there is one."""
         text = figure(rng)
-        if self.wording.entries or not self.face.covers(text):
+        if self.wording.entries or not self.face.covers(text.replace(" ", "")):
             return self.write(rng, str.capitalize)
         return self._shape(text, text)
 
