@@ -31,6 +31,8 @@ GOOGLE = """
 source-sans-3 source-serif-4 source-code-pro roboto-mono roboto-condensed ibm-plex-serif
 ibm-plex-mono ubuntu ubuntu-mono merriweather nunito manrope commissioner eb-garamond exo-2 bitter
 be-vietnam-pro lexend barlow-condensed piazzolla mansalva pacifico caveat
+fira-code space-mono red-hat-mono overpass-mono anonymous-pro cousine share-tech-mono dm-mono
+azeret-mono spline-sans-mono martian-mono
 russo-one marck-script bad-script anton bangers amatic-sc dela-gothic-one patrick-hand pangolin
 
 black-han-sans gugi gothic-a1 sunflower song-myung gaegu east-sea-dokdo dokdo

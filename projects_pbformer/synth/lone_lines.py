@@ -1,5 +1,6 @@
 """Pictures of one line each, in print or on a sign, for learning to read."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -28,6 +29,7 @@ from .typography.typesetting import set_line
 from .wear.camera import compress, photograph
 from .wear.scanner import scan
 
+_MONOSPACED = re.compile("Mono|Cod(e|ing)|Hack|OCR|Inconsolata")
 _SURROUND = 0.7  # ems of picture around the line
 
 
@@ -52,6 +54,7 @@ class LineRenderer:
     def __init__(self, fonts: Sequence[Path]) -> None:
         self._fonts = for_text(fonts)
         self._code_points = [code_points(font) for font in self._fonts]
+        self._monospaced = [font for font in self._fonts if _MONOSPACED.search(font.name)]
         self.fonts_with = cache(self._fonts_with)
 
     def __call__(self, rng: Generator, words: Sequence[str], printed: bool) -> LoneLine | None:
@@ -62,6 +65,9 @@ class LineRenderer:
         text = " ".join(words)
         letters = "".join(c for c in text if c.isalpha() and not c.isascii())
         fonts = [self._some_font(rng, letters or "a")]
+        # Few fonts are monospaced, and many listings and receipts are.
+        if not letters and self._monospaced and chance(rng, 0.2):
+            fonts = [typeface(pick(rng, self._monospaced))]
         if not fonts[0].covers(letters) and chance(rng, 0.9):  # real text seldom changes font
             return None
         if letters and chance(rng, 0.15):  # as manuals set their commands

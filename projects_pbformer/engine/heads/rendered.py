@@ -18,13 +18,13 @@ from ...synth import find_fonts
 from ...synth.chance import chance, log_uniform, pick
 from ...synth.lone_lines import LineRenderer, LoneLine, blank_line
 from ...synth.text.languages import LANGUAGES, WITHOUT_TEXT
-from ...synth.text.phrases import Phrases
+from ...synth.text.phrases import Phrases, row_of_figures
 from .examples import alphabet_of, labels_of, loosened, spelled
 from .training import Example
 from .trunk import Trunk
 
 _SIGNS = {"korean": 0.65}  # the share of lines that are on signs, where it isn't the usual
-_USUAL_SIGNS = 0.25
+_USUAL_SIGNS, _FIGURES = 0.25, 0.25
 _SYMBOLS = "★☆♥♪✓✔●■□▲▶◆○☎†‡¶∞√∑∫≈≠↑↓⇒①②¼¾¿¡¢µ中大人日山本"  # no head spells these
 _PLAIN = str.maketrans({"…": "...", "‐": "-", "‑": "-", "−": "-", "׳": "'", "״": '"'})
 
@@ -47,6 +47,8 @@ class RenderedLines:
         length = length // 2 + 1 if script == "korean" else length
         if script == UNKNOWN and chance(rng, 0.4):
             return _made_up(pick(rng, WITHOUT_TEXT))(rng, length, printed)
+        if script == NATIVE and chance(rng, _FIGURES):
+            return row_of_figures(rng, length)
         return self.phrases(script, pick(rng, LANGUAGES[script]))(rng, length, printed)
 
     def line(self, rng: Generator, script: str) -> LoneLine:

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from ...layout.bidi import clusters
 from ..chance import chance, pick
-from .figures import SIGNS, any_figure
+from .figures import SIGNS, any_figure, dash, digit, integer, signed
 from .vocabulary import latin_word
 
 _PUNCTUATED = """{}, {}, {}, {}, {}. {}. {}. {}: {}: {}; {}? {}! ({}) ({}) ({}), ({} {}) [{}] "{}"
@@ -25,6 +25,22 @@ _ZEROS = "٠۰०০๐"
 def _upper(word: str) -> str:
     """Greek capitals drop their accents."""
     return word.upper().translate(str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ"))
+
+
+def row_of_figures(rng: Generator, length: int) -> list[str]:
+    """Words of about so many characters in all. Runs of zeros or dots can look like any script."""
+
+    def run(rng: Generator) -> str:
+        return pick(rng, "000001188...-_=x*") * int(rng.integers(2, 14))
+
+    def thousands(rng: Generator) -> str:
+        return integer(rng) + pick(rng, (",000", ".000", "000")) * int(rng.integers(1, 4))
+
+    words: list[str] = []
+    kinds = [pick(rng, (any_figure, signed, dash, digit, run, thousands)) for _ in range(2)]
+    while sum(map(len, words)) + len(words) < length:
+        words += pick(rng, kinds)(rng).split()
+    return words
 
 
 @dataclass(frozen=True)
