@@ -13,8 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import choice, choices, randint
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
 from projects_pbformer.synth import find_fonts
 
@@ -115,19 +114,19 @@ def seal(text: str, file: Path) -> Drawn:
         alone = Image.new("L", mask.size)
         ImageDraw.Draw(alone).text((260, 95), letter, 255, font, "mm")
         turned = alone.rotate(135 - 270 * share, Image.Resampling.BICUBIC)
-        mask = Image.fromarray(np.maximum(mask, turned))
+        mask = ImageChops.lighter(mask, turned)
     ImageDraw.Draw(mask).circle((260, 260), 210, outline=255, width=6)
     return ImageOps.invert(mask), [text]
 
 
 def drawings(fonts: list[Path], chinese_font: Path) -> Iterator[tuple[str, Drawn]]:
     for file in fonts:
-        for kind, rows in KINDS.items():
+        for kind, make_rows in KINDS.items():
             for size in SIZES:
-                yield kind, page(rows(), ImageFont.truetype(file, size), kind)
+                yield kind, page(make_rows(), ImageFont.truetype(file, size), kind)
         for size in SIZES:
             form: list[Row] = [{2: chinese(choice((2, 3, 20))) + "\u3002"} for _ in range(ROWS)]
-            rows = [{9: " ".join(chinese(4))}, *form]
+            rows: list[Row] = [{9: " ".join(chinese(4))}, *form]
             yield "chinese", page(rows, ImageFont.truetype(chinese_font, size), "chinese")
         yield from (("huge", huge(words(1), file)), ("huge", huge(chinese(3), chinese_font)))
         yield "seals", seal(words(4).upper(), file)
