@@ -5,6 +5,7 @@ WEIGHTS ?= $(MOBILE)
 DATA := $(or $(DETECTRON2_DATASETS),datasets)
 LABELS := $(DATA)/total_text/txt_format
 WORD_SETS := icdar2015 docbank born_digital au_mstr
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: setup demo test test-lowest lint figures
 
@@ -14,11 +15,11 @@ demo: setup
 	$(BIN)/pbformer detect docs/images/sample.jpg --draw --out output/demo > /dev/null
 
 test: setup
-	$(BIN)/python -m pytest
+	MKL_NUM_THREADS=1 $(BIN)/python -m pytest $(IN_PARALLEL)
 
 # The tests in a second environment, with each dependency at the lowest version that is declared.
 test-lowest: .venv-lowest/.package
-	.venv-lowest/bin/python -m pytest
+	MKL_NUM_THREADS=1 .venv-lowest/bin/python -m pytest $(IN_PARALLEL)
 
 lint: setup
 	$(BIN)/ruff check .
