@@ -23,9 +23,8 @@ from ..runtime.detection.tracing import Seeds
 from ..runtime.effort import EFFORTS
 from ..runtime.pipeline import Pipeline
 
-_LABELS_PER_SOURCE = (
-    20_000  # a page takes as long as ten photos, and few of its candidates are wrong
-)
+# A page takes as long as ten photos, and few of its candidates are wrong.
+_LABELS_PER_SOURCE = 20_000
 
 Proposals = dict[tuple[str, int | None], Tensor]
 """The rails on each file's page, in a form that a checkpoint can hold."""
