@@ -25,7 +25,7 @@ INPUT:
     FONTS: [datasets/fonts]  # from tools/collect_fonts.py
 DATASETS:
   TRAIN: [total_text_train, icdar2015_train, datasets/manuals, docbank_train, sroie_train]
-  WEIGHTS: [0.57, 0.18, 0.19, 0.025, 0.035]
+  WEIGHTS: [0.57, 0.17, 0.19, 0.035, 0.035]
   LINES: [sroie_train]
   VAL: [total_text_val, icdar2015_val, born_digital_val, au_mstr_val, korean_streets_val]
 DATALOADER:

@@ -29,9 +29,8 @@ def as_on_signs(words: Iterable[Inscription]) -> Iterator[Inscription]:
 
 
 def _part(word: Inscription, letters: slice) -> Inscription:
-    top, bottom = np.split(word.polygon, 2)
-    rails, boxes = np.stack([top, bottom[::-1]]), word.boxes[letters]
+    rails, boxes = word.rails, word.boxes[letters]
     u = locate(rails[None], boxes.reshape(1, -1, 2))[0]
     margin = _MARGIN / np.divide(*measure(rails))
-    part = along(rails, np.linspace(u.min() - margin, u.max() + margin, len(top)))
+    part = along(rails, np.linspace(u.min() - margin, u.max() + margin, rails.shape[1]))
     return Inscription(to_rings(part), "".join(word.letters[letters]), word.letters[letters], boxes)

@@ -63,13 +63,9 @@ class Outlines:
 
     @classmethod
     def of_rendered(cls, texts: Sequence[Inscription]) -> Self:
-        chains, directions = [], []
-        for text in texts:
-            top, bottom = np.split(text.polygon, 2)
-            ends = [0] + [1] * (len(top) - 1)
-            right, left = np.array([top[-1], bottom[0]]), np.array([bottom[-1], top[0]])
-            chains.append(np.array([[top, right[ends], bottom, left[ends]]]))
-            directions.append(top[-1] - top[0])
+        rails = [text.rails for text in texts]
+        chains = [to_chains(pair[None]) for pair in rails]
+        directions = [top[-1] - top[0] for top, _ in rails]
         return cls(_stack(chains), np.zeros(len(texts), bool), np.reshape(directions, (-1, 2)))
 
     def __len__(self) -> int:

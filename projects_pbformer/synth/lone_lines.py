@@ -1,6 +1,5 @@
 """Pictures of one line each, in print or on a sign, for learning to read."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -29,7 +28,6 @@ from .typography.typesetting import set_line
 from .wear.camera import compress, photograph
 from .wear.scanner import scan
 
-_MONOSPACED = re.compile("Mono|Cod(e|ing)|Hack|OCR|Inconsolata")
 _SURROUND = 0.7  # ems of picture around the line
 
 
@@ -54,7 +52,7 @@ class LineRenderer:
     def __init__(self, fonts: Sequence[Path]) -> None:
         self._fonts = for_text(fonts)
         self._code_points = [code_points(font) for font in self._fonts]
-        self._monospaced = [font for font in self._fonts if _MONOSPACED.search(font.name)]
+        self._monospaced = [font for font in self._fonts if typeface(font).monospaced]
         self.fonts_with = cache(self._fonts_with)
 
     def __call__(self, rng: Generator, words: Sequence[str], printed: bool) -> LoneLine | None:
@@ -88,9 +86,8 @@ class LineRenderer:
             return None  # some fonts list letters that they leave blank
         line = set_line(words, font_for, leftwards, _space(rng, fonts[0]))
         rgb, lettering = (_print if printed else _sign)(rng, line.shaped)
-        top, bottom = np.split(lettering.line.polygon, 2)
         boxes = [lettering.line.boxes[line.words == index] for index in range(len(words))]
-        return LoneLine(rgb, np.stack([top, bottom[::-1]]), words, boxes, leftwards)
+        return LoneLine(rgb, lettering.line.rails, words, boxes, leftwards)
 
     def _fonts_with(self, letter: str) -> NDArray[np.bool_]:
         return np.array([ord(letter) in listed for listed in self._code_points])
@@ -116,7 +113,7 @@ def blank_line(rng: Generator) -> LoneLine:
 
 def _space(rng: Generator, font: Typeface) -> float:
     """Justified text stretches its spaces."""
-    usual = 0.6 if font.monospaced else rng.uniform(0.22, 0.36)
+    usual = 0.6 if font.monospaced else rng.uniform(0.16, 0.36)
     return usual * (log_uniform(rng, 1, 3) if chance(rng, 0.2) else 1)
 
 

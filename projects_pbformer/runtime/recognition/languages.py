@@ -11,9 +11,11 @@ from .lookalikes import (
     NON_JOINER,
     as_arabic,
     as_persian,
+    european_evidence,
     has_chinese,
     persian_evidence,
     with_one_ra,
+    without_hooks,
     without_stray_chinese,
 )
 
@@ -30,17 +32,27 @@ def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
         lines = _respelled(lines, without_stray_chinese)
     if "ৰ" in page:
         lines = _respelled(lines, partial(with_one_ra, page=page))
-    by_heads = ([word.text for word in words if not word.native.all()] for words in lines)
-    evidence = np.array([persian_evidence(" ".join(texts)) for texts in by_heads])
-    persian = evidence + evidence.sum().clip(-_PAGE_LETTERS, _PAGE_LETTERS) > 0
+    persian, european = (_lean(lines, x) for x in (persian_evidence, european_evidence))
     return [
-        [word if word.native.all() else _in_arabic_script(word, is_persian) for word in words]
-        for words, is_persian in zip(lines, persian, strict=True)
+        [word if word.native.all() else _in_language(word, *leanings) for word in words]
+        for words, *leanings in zip(lines, persian, european, strict=True)
     ]
+
+
+def _lean(lines: list[list[Letters]], weigh: Callable[[str], int]) -> list[bool]:
+    """Whether each line is in a language, by what the heads read of it and of its page."""
+    by_heads = ([word.text for word in words if not word.native.all()] for words in lines)
+    evidence = np.array([weigh(" ".join(texts)) for texts in by_heads])
+    return list(evidence + evidence.sum().clip(-_PAGE_LETTERS, _PAGE_LETTERS) > 0)
 
 
 def _respelled(lines: list[list[Letters]], spell: Callable[[str], str]) -> list[list[Letters]]:
     return [[word.respelled(spell(word.seen)) for word in words] for words in lines]
+
+
+def _in_language(word: Letters, is_persian: bool, is_european: bool) -> Letters:
+    word = word.respelled(without_hooks(word.seen)) if is_european else word
+    return _in_arabic_script(word, is_persian)
 
 
 def _in_arabic_script(word: Letters, is_persian: bool) -> Letters:

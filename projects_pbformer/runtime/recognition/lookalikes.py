@@ -25,6 +25,9 @@ _RUN_OF_LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
 _CHINESE = re.compile("[\u3041-\u9fff]")
 _NOT_CHINESE = str.maketrans("一ー丨〇（），：；？！％", "––|0(),:;?!%")
 
+_ONLY_VIETNAMESE = re.compile("[\u0323\u031b]|\u0302[\u0300\u0301\u0303\u0309]")
+_NEVER_VIETNAMESE = re.compile("[\u0307\u030a\u030b\u030c\u0328łŁ]")
+
 _JOINS_ON = "(?=[\u064b-\u0652\u0670]*[\u0622-\u064a\u0671-\u06d3])"
 NON_JOINER = "\N{ZERO WIDTH NON-JOINER}"
 _ARABIC_DIGITS, _PERSIAN_DIGITS = "٠١٢٣٧٨٩", "۰۱۲۳۷۸۹"
@@ -78,6 +81,17 @@ def with_one_ra(seen: str, page: str) -> str:
     """Bengali and Assamese each have their own letter for "r", and in a cluster both look alike."""
     rarer, commoner = sorted("রৰ", key=page.count)
     return re.sub(f"(?<=্){rarer}|{rarer}(?=্)", commoner, seen)
+
+
+def european_evidence(text: str) -> int:
+    """How many more of a text's accents are never Vietnamese than are only Vietnamese."""
+    spelled = unicodedata.normalize("NFD", text)
+    return len(_NEVER_VIETNAMESE.findall(spelled)) - len(_ONLY_VIETNAMESE.findall(spelled))
+
+
+def without_hooks(seen: str) -> str:
+    """In some typefaces, an acute accent looks like the hook that only Vietnamese has."""
+    return seen.replace("\u0309", "\u0301")
 
 
 def persian_evidence(text: str) -> int:

@@ -63,7 +63,7 @@ def _field(
     if look == "leader" and not printer.wording.entries and printer.face.covers("."):
         room = box.width / em - sum(word.width + style.gap for word in name) - 4
         pitch = printer.face.shape("...").width - printer.face.shape("..").width
-        dots = "." * max(int(room / pitch), 2)
+        dots = "." * max(int(room / max(pitch, 0.1)), 2)
         name, spread = name + printer.figure(rng, lambda _: f"{dots} {figures.integer(rng)}"), 0
     written = sheet.write(name, replace(style, tracking=spread), x, y)
     if look == "cell":

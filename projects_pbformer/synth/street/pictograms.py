@@ -69,8 +69,7 @@ def add_pictograms(
 
 def _beside(rng: Generator, line: Lettering) -> tuple[complex, complex]:
     """A centre before or after a line, and a pictogram's size and direction as one number."""
-    top, bottom = np.split(line.line.polygon @ (1, 1j), 2)
-    middles, end = (top + bottom[::-1]) / 2, pick(rng, (0, 0, -1))
+    middles, end = line.line.rails.mean(axis=0) @ (1, 1j), pick(rng, (0, 0, -1))
     along = np.exp(1j * np.angle(np.diff(middles)[end]))
     side = line.em * log_uniform(rng, 0.55, 1.6)
     gap = 0.6 * side + line.em * rng.uniform(0.1, 0.7)

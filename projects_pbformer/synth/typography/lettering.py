@@ -55,6 +55,12 @@ class Inscription:
     boxes: Points
 
     @property
+    def rails(self) -> Points:
+        """(2, N, 2): the top and the bottom, both from the left."""
+        top, bottom = np.split(self.polygon, 2)
+        return np.stack([top, bottom[::-1]])
+
+    @property
     def characters(self) -> list[Character]:
         return [Character(*pair) for pair in zip(self.letters, self.boxes, strict=True)]
 

@@ -51,6 +51,18 @@ def test_only_the_inside_of_a_persian_word_keeps_a_non_joiner(typed, read):
     assert word.text == read
 
 
+def test_a_hook_is_an_acute_accent_on_a_czech_line_and_not_on_a_vietnamese_one():
+    rows = ["přỉliš žluťoučkỷ kůň", "nenỉ", "Tổng số tiền phải trả được"]
+    lines = [[letters(merged(word, "latin")) for word in row.split()] for row in rows]
+
+    def read(page):
+        texts = (" ".join(word.text for word in line) for line in in_their_languages(page))
+        return [unicodedata.normalize("NFC", text) for text in texts]
+
+    assert read(lines[:2]) == ["příliš žluťoučký kůň", "není"]
+    assert read(lines)[::2] == ["příliš žluťoučký kůň", rows[2]]
+
+
 @pytest.mark.parametrize(("other", "dash"), [("Total amount", "–"), ("合计金额人民币整", "一")])
 def test_a_dash_is_chinese_only_on_a_chinese_page(other, dash):
     (first,), _ = in_their_languages([[letters("一", True)], [letters(other, True)]])
