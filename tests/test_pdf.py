@@ -39,6 +39,13 @@ def with_picture(change, codec="/DCTDecode"):
     return changed(scanned(2, resolution=200), replace)
 
 
+def test_a_fax_coded_scan_of_200_dots_per_inch_keeps_its_pixels_and_logs_nothing(caplog):
+    ink, file = np.random.default_rng(0).random((1000, 754)) > 0.5, io.BytesIO()
+    Image.fromarray(ink).save(file, "PDF", resolution=200)
+    assert np.array_equal(next(read_pages(file)).rgb[..., 0], 255 * ink)
+    assert not caplog.records
+
+
 def test_a_page_is_measured_in_its_own_user_unit():
     unit = {NameObject("/UserUnit"): NumberObject(10)}
     data = changed(scanned(2, resolution=2000), lambda page: page.update(unit))

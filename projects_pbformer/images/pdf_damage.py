@@ -31,7 +31,7 @@ def _is_whole(picture: pypdfium2.PdfImage) -> bool:
             if _LOST_PIXELS.search(str(error)):
                 return False
     try:
-        picture.get_bitmap().close()
+        picture.get_bitmap()
     except pypdfium2.PdfiumError:
         return False
     return True

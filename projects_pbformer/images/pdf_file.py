@@ -78,7 +78,8 @@ class PdfFile:
 
 def _scale(page: pypdfium2.PdfPage, unit: float) -> float:
     """Pixels for each of the page's units. A page that is too large gets fewer, if its text can."""
-    scale = unit * DOTS_PER_INCH / 72
+    # Sizes are rounded up, and one pixel too many would blur a scan of just this resolution.
+    scale = unit * DOTS_PER_INCH / 72 * (1 - 1e-5)
     width, height = _size(page, scale)
     if width * height > MAX_PIXELS:
         largest = scale * sqrt(0.99 * MAX_PIXELS / (width * height))

@@ -12,6 +12,7 @@ from projects_pbformer.runtime.detection.words import find_words
 from projects_pbformer.runtime.effort import EFFORTS
 
 UNKNOWN = [0, -0.5, 0.5, 0, 0, -0.5, 0.5, 0, 0, 0, 0]
+NO_CANDIDATES = Candidates(np.empty((0, 2, RAIL_POINTS, 2)), np.empty(0))
 
 
 class Oracle:
@@ -27,9 +28,10 @@ class Oracle:
         ways = np.eye(4)[truth[..., Column.DIRECTION].astype(int)]
         return np.concatenate([truth[..., :-1], ways], axis=-1, dtype=np.float32)
 
-    def lines(self, arcs, monkeypatch):
+    def stretches(self, arcs, monkeypatch):
         monkeypatch.setattr(tracing, "cut", lambda _, arcs: arcs)
         seeds = tracing.Seeds.at(arcs, np.linspace(1, 0.9, len(arcs)))
-        stretches = tracing.trace(self, None, [seeds], EFFORTS["normal"])
-        none = Candidates(np.empty((0, 2, RAIL_POINTS, 2)), np.empty(0))
-        return find_words(stitch(stretches), none)
+        return tracing.trace(self, None, [seeds], EFFORTS["normal"])
+
+    def lines(self, arcs, monkeypatch):
+        return find_words(stitch(self.stretches(arcs, monkeypatch)), NO_CANDIDATES)

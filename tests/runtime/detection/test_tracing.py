@@ -1,5 +1,6 @@
 """Tracing undoes the making of targets: a tracer that told the truth would give the labels."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +12,11 @@ from projects_pbformer.geometry import iou
 from projects_pbformer.geometry.rails import half_turned, measure, to_chains, to_rings
 from projects_pbformer.layout import upright
 from projects_pbformer.runtime.detection.arcs import Arcs
+from projects_pbformer.runtime.detection.stitching import stitch
 from projects_pbformer.runtime.detection.strips import LENGTH
-from tests.runtime.detection.oracle import Oracle
+from projects_pbformer.runtime.detection.tracing import Stretches
+from projects_pbformer.runtime.detection.words import find_words
+from tests.runtime.detection.oracle import NO_CANDIDATES, Oracle
 
 HEIGHT = 20
 
@@ -75,6 +79,21 @@ def test_a_walk_round_a_full_circle_ends(monkeypatch):
     lines = oracle.lines(Arcs.of_rails(words[:1]), monkeypatch)
     assert 25 < measure(lines.word_rails)[0].sum() / HEIGHT < 30
     assert oracle.strips < 8
+
+
+def test_a_stretch_that_only_shows_a_line_again_starts_none_of_its_own(monkeypatch):
+    oracle, words = line([0, 3, 8, 12, 20, 26])
+    stretches = oracle.stretches(Arcs.of_rails(words[:1]), monkeypatch)
+    inner = oracle.stretches(Arcs.of_rails(words[2:3]), monkeypatch)[:1]
+    assert set(stitch(Stretches.join([stretches, inner])).line) == {0}
+
+
+def test_words_that_reach_over_each_other_meet_in_their_gap(monkeypatch):
+    oracle, words = line([0, 0.9, 1.8, 6])
+    traces = stitch(oracle.stretches(Arcs.of_rails(words[2:]), monkeypatch))
+    lines = find_words(replace(traces, reach=traces.reach + 0.7 * HEIGHT), NO_CANDIDATES)
+    starts, ends = lines.word_rails[:, 0, [0, -1], 0].T
+    assert lines.counts.tolist() == [3] and (starts[1:] >= ends[:-1] - 1e-6).all()
 
 
 def test_close_lines_and_far_cells_stay_apart(monkeypatch):
