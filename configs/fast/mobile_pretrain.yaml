@@ -30,7 +30,7 @@ DATASETS:
   VAL: [total_text_val, icdar2015_val, born_digital_val, au_mstr_val, korean_streets_val]
 DATALOADER:
   NUM_WORKERS: 0
-  CACHE_MB: 7000  # all of the photos
+  CACHE_MB: 3500
 SOLVER:
   IMS_PER_BATCH: 12
   STRIPS_PER_BATCH: 192

@@ -25,16 +25,16 @@ class Effort:
     zoomed: float
     least_score: float = 0.15
     least_peak: float = 0.35
-    framing: float = 0.7
+    framing: float = 0.8
     back_off: float = 0.0
 
 
 EFFORTS = {
     effort.name: effort
     for effort in (
-        Effort("fast", (0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, framing=0.55),
+        Effort("fast", (0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, framing=0.6),
         Effort("normal", (1.0,), 0.4, fine=12, zoomed=17),
-        Effort("best", (0.625, 1, 1.5), 0.6, fine=14, zoomed=20, least_score=0.1, framing=0.85),
+        Effort("best", (0.625, 1, 1.5), 0.6, fine=14, zoomed=20, least_score=0.1, framing=0.9),
     )
 }
 

@@ -83,14 +83,14 @@ class Pipeline:
         if not (lines.scores >= self.threshold).any():
             return Page(size=photo.size)
         lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= self.threshold)
-        order = self.network.settings.band_order
+        form = photo.size, self.network.settings.band_order, self.network.settings.traces
         if reader := self.recogniser:
             lines, letters = read_lines(
                 reader, photo, upright(with_read_ways(reader, photo, lines))
             )
-            results = with_texts(as_results(lines, photo.size, order), letters, self.threshold)
+            results = with_texts(as_results(lines, *form), letters, self.threshold)
         else:
-            results = as_results(upright(lines), photo.size, order)
+            results = as_results(upright(lines), *form)
         results = [replace(x, words=tuple(filter(self._is_listed, x.words))) for x in results]
         results = [line for line in results if line.words and len(line.polygon)]
         if not results:

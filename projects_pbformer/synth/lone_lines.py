@@ -94,7 +94,12 @@ class LineRenderer:
 
     def _can_draw(self, word: str) -> bool:
         able = (np.all([self.fonts_with(c) for c in cluster], axis=0) for cluster in clusters(word))
-        return bool(word) and not is_invisible(word[0]) and all(map(np.any, able))
+        starts_with_a_mark = clusters(f" {word}")[0] != " "
+        return (
+            bool(word)
+            and not (starts_with_a_mark or is_invisible(word[0]))
+            and all(map(np.any, able))
+        )
 
     def _some_font(self, rng: Generator, letters: str) -> Typeface:
         """One of those that have the most of these."""

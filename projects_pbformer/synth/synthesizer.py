@@ -35,11 +35,11 @@ from .wear.scanner import scan
 SMALLEST_SIDE, LARGEST_SIDE = 64, 4096
 
 _KINDS = {
-    "scene": 0.41,
+    "scene": 0.37,
     "graphic": 0.11,
     "paper": 0.05,
     "screen": 0.08,
-    "table": 0.1,
+    "table": 0.14,
     "form": 0.08,
     "receipt": 0.04,
     "display": 0.03,
@@ -164,7 +164,9 @@ class Synthesizer:
             most = round(8 * max(self.size[0] * self.size[1] / 640**2, 1))
             count = 0 if kind == "empty" else int(rng.integers(1, most + 1))
             lines = self._add_signs(rng, rgb, count, avoid, head_on=kind == "graphic")
-        decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, pick(rng, (0, 3, 6, 12)))
+        # In print, what stands beside a number is far more often its sign.
+        count = pick(rng, (0, 0, 0, 4) if kind in _SCANNED else (0, 3, 6, 12))
+        decoys = add_pictograms(rng, rgb, self._fonts, lines, avoid, count)
         em = min((line.em for line in lines), default=40)
         if chance(rng, _SCANNED.get(kind, 0)):
             rgb = scan(rng, rgb, em)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry import Band, Points, join_sides
-from ...geometry.rails import measure, to_chains, to_rings
+from ...geometry.rails import measure, to_chains, to_rings, widened
 from ...geometry.sides import name_chains
 from ...layout import Lines
 from ..chunks import chunks
@@ -12,10 +12,17 @@ from ..results import Line, Text, valid_outlines
 
 _TOLERANCE = 0.008  # heights, by which a simplified outline may stray
 _BAND_POINTS = 16
+_END_MARGIN, _SIDE_MARGIN = 0.3, 0.04  # heights; blacking a line out must leave none of its ink
 
 
-def as_results(lines: Lines, photo_size: tuple[int, int], band_order: int | None) -> list[Line]:
-    """What lies outside the photo has an empty polygon."""
+def as_results(
+    lines: Lines, photo_size: tuple[int, int], band_order: int | None, traced: bool
+) -> list[Line]:
+    """What lies outside the photo has an empty polygon.
+
+    Args:
+        traced: Whether the lines' rails hug their ink, so that their outlines need a margin.
+    """
     words: list[Text] = []
     for part in chunks(len(lines.scores)):
         rails, own = lines.word_rails[part], None if lines.sides is None else lines.sides[part]
@@ -25,7 +32,11 @@ def as_results(lines: Lines, photo_size: tuple[int, int], band_order: int | None
         parts = zip(lines.scores[part].tolist(), polygons, bands, rails, strict=True)
         words += [Text(score, polygon, band, rails=pair) for score, polygon, band, pair in parts]
 
-    outlines = _polygons(to_rings(lines.rails), lines.rails, photo_size)
+    around = lines.rails
+    if traced:
+        lengths, heights = measure(around)
+        around = widened(around, _END_MARGIN * np.minimum(heights, lengths / 3), _SIDE_MARGIN)
+    outlines = _polygons(to_rings(around), around, photo_size)
     rows = zip(outlines, lines.starts.tolist(), lines.counts.tolist(), lines.rails, strict=True)
     return [Line(outline, tuple(words[i : i + n]), rails) for outline, i, n, rails in rows]
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...geometry.rails import Floats
 from ...layout.spines import Complex, Indices
 from ...tables import Table
-from .strips import CENTRES, COLUMNS, PITCH, Column
+from .strips import CENTRES, COLUMNS, PITCH, Column, in_spans
 from .tracing import STEP, Stretches
 
 _PADDING = 3  # columns past a line's ends, where a word's outline may yet end
@@ -124,7 +124,8 @@ def _lines(stretches: Stretches) -> Iterator[list[_Part]]:
     def lines_at(index: int, step: int) -> set[int]:
         return {line_of[p.stretch] for p in continuations[index, step] if p.stretch in line_of}
 
-    for index in np.argsort(-stretches.scores, kind="stable").tolist():
+    merits = (stretches.columns[..., Column.SCORE] * in_spans(stretches.spans)).sum(axis=1)
+    for index in np.argsort(-merits, kind="stable").tolist():
         if index not in line_of and not lines_at(index, -1) & lines_at(index, 1):
             line_of[index] = index
             behind = [part.reversed() for part in walk(index, -1)]

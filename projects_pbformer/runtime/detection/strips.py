@@ -3,9 +3,11 @@
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...images import Pixels
 from ...images.mipmap import Mipmap
+from ...layout.spines import Indices
 from .arcs import Arcs
 
 HEIGHT, WIDTH, COLUMNS = 40, 192, 96
@@ -30,6 +32,11 @@ class Column(IntEnum):
     BEFORE, AFTER = 7, 8  # how far the word goes on each way, up to one height
     SHEAR = 9  # how much further along the word its bottom is than its top, for each height
     DIRECTION = 10  # four probabilities: the text reads along the strip, down, backwards or up
+
+
+def in_spans(spans: Indices) -> NDArray[np.bool_]:
+    """(N, COLUMNS), from each strip's first and last column."""
+    return (spans[:, :1] <= np.arange(COLUMNS)) & (np.arange(COLUMNS) <= spans[:, 1:])
 
 
 def cut(photo: Mipmap, arcs: Arcs) -> Pixels:

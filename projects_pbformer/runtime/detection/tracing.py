@@ -21,7 +21,7 @@ from ..backends.network import Network, check_finite
 from ..chunks import chunks
 from ..effort import Effort
 from .arcs import Arcs
-from .strips import CENTRES, COLUMNS, LENGTH, PITCH, Column, cut
+from .strips import CENTRES, COLUMNS, LENGTH, PITCH, Column, cut, in_spans
 from .suppression import survivors, touching
 
 STEP = 0.4
@@ -145,7 +145,9 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
 
     shared = np.minimum(bottom, 0.5) - np.maximum(top, -0.5)
     framing = shared / (np.maximum(bottom, 0.5) - np.minimum(top, -0.5))
-    settled = found & ((framing[rows, origins] > effort.framing) | (seeds.tries == 0))
+    near = in_spans(line) & (distances < _FITTED / 2)
+    framed = np.average(framing, axis=1, weights=near) > effort.framing
+    settled = found & (framed | (seeds.tries == 0))
     followed = (np.abs(CENTRES) < _TRUSTED) & ((framing > _LOOSEST) | at_seed)
     spans = _run_through(followed, origins).clip(line[:, :1], line[:, 1:])
     is_open = settled[:, None] & (np.abs(line - spans) * PITCH > STEP)

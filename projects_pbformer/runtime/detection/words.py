@@ -22,8 +22,10 @@ from .suppression import overlaps, suppress_overlaps
 FIRST_STAGE_WEIGHT = 0.4
 """Its share in the geometric mean of the two stages' scores."""
 
-_SEED_SUPPORT = 0.6  # of its seed's score, for a word of which the first stage has no candidate
-_LENGTH_WEIGHT = 0.03  # enough for the longer of two traces that score alike to win
+_SEED_SUPPORT = (
+    0.6  # of its line's best seed's score, for a word of which the first stage has no candidate
+)
+_LENGTH_WEIGHT = 0.15  # enough for a line to win over a likelier trace of one of its letters
 _SAME_WORD = 0.3, 0.6  # IoUs with a candidate, between which its score comes to count
 
 
@@ -84,7 +86,7 @@ def find_words(traces: Traces, candidates: Candidates) -> Lines:
     ruler = _Ruler.of(traces)
     words = _cut(ruler, candidates)
     # A word wins with its line, or two traces of one line would each keep some of its words.
-    lengths = np.bincount(words.line, words.scores**4 * words.columns) ** _LENGTH_WEIGHT
+    lengths = np.bincount(words.line, words.scores * words.columns) ** _LENGTH_WEIGHT
     merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
     return _lines(ruler, words, np.flatnonzero(suppress_overlaps(words.rails, merits[words.line])))
 
@@ -110,7 +112,8 @@ def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
 
     totals = np.cumsum(np.append(0, traces.score))
     own = (totals[last + 1] - totals[first]) / columns
-    support = _support(rails, candidates, _SEED_SUPPORT * traces.seed_score[first])
+    seeds = np.maximum.reduceat(traces.seed_score, ruler.starts)[line]
+    support = _support(rails, candidates, _SEED_SUPPORT * seeds)
     scores = own ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
     return _Words(line, np.stack([starts, ends], 1), sides.mean(axis=2), rails, scores, columns)
 

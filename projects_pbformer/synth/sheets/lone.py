@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from ..chance import chance, log_uniform, pick
 from ..colours import LUMA, contrasting, random_colour
-from ..text.figures import any_figure, character
+from ..text.figures import any_figure, character, signed
 from ..text.wording import SIGN_CASES, Wording, Writer
 from ..typography.typeface import Word
 from .sheet import Sheet, Style
@@ -36,8 +36,8 @@ def draw_lone_words(rng: Generator, sheet: Sheet, wording: Wording) -> None:
 
 def _item(rng: Generator, writer: Writer, lone: bool) -> list[Word]:
     if not lone:
-        if chance(rng, 0.25):
-            return writer.figure(rng, any_figure)
+        if chance(rng, 0.5):
+            return writer.figure(rng, pick(rng, (any_figure, signed)))
         return writer.write(rng, pick(rng, SIGN_CASES))
     if writer.script.upright:
         first = writer.script.word(rng, False)[0]

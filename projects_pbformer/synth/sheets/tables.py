@@ -23,6 +23,7 @@ _MIXED: tuple[Column, ...] = (
     *[(figures.amount, 5.5), (figures.percentage, 3.5), (figures.date, 6.5), (None, 5)],
     *[(figures.identifier, 7), (figures.dash, 3), *[(figures.signed, 5.5)] * 3],
 )
+_ACCOUNTS: tuple[Column, ...] = (*[(figures.signed, 6)] * 5, (figures.amount, 6), (figures.dash, 3))
 
 
 def draw_tables(rng: Generator, sheet: Sheet, wording: Wording) -> None:
@@ -34,7 +35,7 @@ def draw_tables(rng: Generator, sheet: Sheet, wording: Wording) -> None:
     page = sheet.box.inset(rng.uniform(0.02, 0.1) * min(sheet.box[2:]))
     y = page.top
     for _ in range(pick(rng, (1, 1, 2))):
-        writer = wording.writer(rng, PROSE_WEIGHTS)
+        writer = wording.writer(rng, PROSE_WEIGHTS, monospaced=chance(rng, 0.25))
         style = Style(body_em(rng), ink, writer.word_gap(rng))
         if chance(rng, 0.4):
             caption = writer.fit(rng, page.width / style.em, style.gap, most=6)
@@ -47,14 +48,12 @@ def draw_table(
     rng: Generator, sheet: Sheet, writer: Writer, style: Style, box: Box, paper: Colour
 ) -> float:
     """A table at the top of the box, ruled, striped or bare. Returns where it ends."""
-    em, lone = style.em, chance(rng, 0.35)
+    em, lone = style.em, chance(rng, 0.28)
     padding = em * log_uniform(rng, WIDE_GAP + 0.1, 5)
     columns: list[tuple[Column, float, float]] = []  # with its left and right
-    x, same = box.left, pick(rng, _LONE)
+    x, kinds = box.left, [pick(rng, _LONE)] if lone else pick(rng, (_MIXED, _ACCOUNTS))
     for index in range(rng.integers(5, 15) if lone else rng.integers(3, 9)):
-        column = (
-            same if lone else (None, 8) if not index and chance(rng, 0.6) else pick(rng, _MIXED)
-        )
+        column = (None, 8) if not (lone or index) and chance(rng, 0.6) else pick(rng, kinds)
         right = x + column[1] * em + padding
         if right <= box.right:
             columns.append((column, x, right))
