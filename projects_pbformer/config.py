@@ -168,6 +168,8 @@ def _add_solver(solver: CfgNode) -> None:
     solver.TRUNK_LR_FACTOR = 0.1
     # All gradients together are scaled down to this norm.
     solver.MAX_GRADIENT_NORM = 0.1
+    # The last share of a run, in which WarmupLinearLR falls to 0. Until then its rate is level.
+    solver.DECAY_SHARE = 1.0
     # Decay of the running average of the weights that is scored and saved. 0 turns it off.
     solver.AVERAGE_DECAY = 0.0
     # If positive, the schedule follows the clock and ends after this long, or at SOLVER.MAX_ITER.

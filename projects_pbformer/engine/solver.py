@@ -101,9 +101,8 @@ def set_rates(optimizer: Optimizer, cfg: CfgNode, iteration: int, progress: floa
         case "WarmupCosineLR":
             rate = solver.BASE_LR * (1 + math.cos(math.pi * progress)) / 2
         case "WarmupLinearLR":
-            rate = solver.BASE_LR * (1 - progress)
-        case "WarmupConstantLR":
-            rate = solver.BASE_LR
+            left, share = 1 - progress, solver.DECAY_SHARE
+            rate = solver.BASE_LR * (left / share if left < share else 1)
         case unknown:
             raise UserError(f"SOLVER.LR_SCHEDULER_NAME is {unknown!r}, which isn't a schedule")
     if iteration < solver.WARMUP_ITERS:

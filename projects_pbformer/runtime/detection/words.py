@@ -22,9 +22,7 @@ from .suppression import overlaps, suppress_overlaps
 FIRST_STAGE_WEIGHT = 0.4
 """Its share in the geometric mean of the two stages' scores."""
 
-_SEED_SUPPORT = (
-    0.6  # of its line's best seed's score, for a word of which the first stage has no candidate
-)
+_SEED_SUPPORT = 0.6  # of its line's best seed's score, for a word that has no candidate
 _LENGTH_WEIGHT = 0.15  # enough for a line to win over a likelier trace of one of its letters
 _SAME_WORD = 0.3, 0.6  # IoUs with a candidate, between which its score comes to count
 
@@ -88,7 +86,16 @@ def find_words(traces: Traces, candidates: Candidates) -> Lines:
     # A word wins with its line, or two traces of one line would each keep some of its words.
     lengths = np.bincount(words.line, words.scores * words.columns) ** _LENGTH_WEIGHT
     merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
-    return _lines(ruler, words, np.flatnonzero(suppress_overlaps(words.rails, merits[words.line])))
+    kept = suppress_overlaps(_with_gaps(ruler, words), merits[words.line])
+    return _lines(ruler, words, np.flatnonzero(kept))
+
+
+def _with_gaps(ruler: _Ruler, words: _Words) -> Points:
+    """Each word's part of its line, so that no other trace's word stays between two of them."""
+    ends, inner = words.ends.copy(), np.flatnonzero(np.diff(words.line) == 0)
+    ends[inner, 1] = ends[inner + 1, 0] = (ends[inner, 1] + ends[inner + 1, 0]) / 2
+    along = ruler.within(np.linspace(ends[:, 0], ends[:, 1], RAIL_POINTS, axis=1), words.line)
+    return ruler.points(along[:, None], np.array([[0], [1]]))
 
 
 def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:

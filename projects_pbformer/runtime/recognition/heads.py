@@ -1,6 +1,7 @@
 """Small networks that read other scripts from the recogniser's trunk, each where it is needed."""
 
 import json
+import string
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -76,12 +77,18 @@ def read_scripts(
         if _is_better(other := learned.within(start, end), word):
             word, script = other, "own"
         elif script != NATIVE and not word:  # a sliver may be a stop, or the edge of a panel
-            word = native.within(start, end) if is_sliver else Letters.unread((start + end) / 2)
+            word = native.within(start, end)
+            word = word if is_sliver or _is_sign(word) else Letters.unread((start + end) / 2)
         if word and previous and (script != previous or script == UNKNOWN):
             word = word.after_space(1)
         words.append(word)
         previous = script if word else previous
     return Letters.join(words)
+
+
+def _is_sign(word: Letters) -> bool:
+    """Such as "&&", which looks like no script that the router knows."""
+    return word.weakest > LEGIBLE and set(word.labels) <= set(string.punctuation)
 
 
 def _is_better(learned: Letters, shipped: Letters) -> bool:

@@ -14,6 +14,7 @@ from ...layout.spines import Indices, Spines, unit
 from ..recogniser import Reading, Recogniser
 from .align_letters import align_letters
 from .languages import in_their_languages
+from .leaders import without_leaders
 from .letters import LEGIBLE, Letters, confidence_of
 from .routing import ONLY_NATIVE, TRAINING_SHARES, page_shares
 
@@ -47,7 +48,8 @@ def read_lines(
         turned = lines.turned(np.array([reading.turns for reading in readings]))
         aligned, letters = align_letters(turned, readings)
         words = np.split(aligned.word_rails, aligned.starts[1:])
-        return aligned, in_their_languages(list(pool.map(legible, words, letters)))
+        letters = in_their_languages(list(pool.map(legible, words, letters)))
+    return without_leaders(photo, aligned, letters)
 
 
 def _groups(lines: Lines) -> Iterator[Indices]:
