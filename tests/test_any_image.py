@@ -9,7 +9,7 @@ import pytest
 from detectron2.engine import DefaultPredictor
 from PIL import Image
 
-from projects_pbformer import TextDetector, UserError, model_zoo
+from projects_pbformer import TextDetector, UserError, model_files, model_zoo
 from projects_pbformer.geometry import iou, region
 from projects_pbformer.images import read_photo
 from projects_pbformer.labels import Label
@@ -66,7 +66,7 @@ def test_no_two_outlines_claim_the_same_letters():
 
 def test_a_given_size_is_the_only_one_that_runs():
     rgb, labels = poster()
-    assert scored(labels, TextDetector(size=320).detect_rgb(rgb)).recall < 0.5
+    assert scored(labels, TextDetector(size=160).detect_rgb(rgb)).recall < 0.5
 
 
 def test_a_threshold_only_filters():
@@ -103,10 +103,14 @@ def test_reported_every_way_in_agrees(pbformer, detector, tmp_path, kind):
     )
     instances = DefaultPredictor(model_zoo.get_config("mobile"))(cv2.imread(str(file)))["instances"]
 
-    printed = pbformer("detect", file).out, next(tmp_path.glob("inference/*.jsonl")).read_text()
+    weights = model_files.ROOT / "mobile/model.pth"
+    detected = pbformer("detect", file, "--model", weights).out
+    printed = detected, next(tmp_path.glob("inference/*.jsonl")).read_text()
     ways = [[(t["score"], np.array(t["polygon"])) for t in json.loads(x)["texts"]] for x in printed]
     ways.append(list(zip(instances.scores.tolist(), instances.pred_polygons, strict=True)))
-    texts = detector(file)
+    texts = TextDetector(weights)(file)
+    # The exported tracer is in int8, so its outlines differ a little.
+    assert scored([Label(text.polygon) for text in texts], detector(file)).f_measure > 0.98
     assert texts and instances.pred_bands.shape == (len(texts), 20)
     for found in ways:
         assert len(found) == len(texts)

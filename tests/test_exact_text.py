@@ -47,6 +47,12 @@ def test_repeated_digits_and_letters_are_all_read(reader, font):
     assert reader(draw(rows, font)).text.splitlines() == rows
 
 
+@pytest.mark.parametrize("font", [SANS, MONO])
+def test_signs_operators_and_a_long_hash_are_all_read(reader, font):
+    rows = ["Balance - 487.86", "rm -rf ./data", "if total < 0:", "9f86d081884c7d65" * 4]
+    assert reader(draw(rows, font)).text.replace(" ", "") == "\n".join(rows).replace(" ", "")
+
+
 @pytest.mark.parametrize(
     ("row", "first", "last"),
     [

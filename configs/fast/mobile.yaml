@@ -1,4 +1,4 @@
-# The shipped model's first stage: the fast recipe at a size for a laptop's CPU.
+# A first stage like `mobile`'s, alone: the fast recipe at a size for a laptop's CPU.
 _BASE_: base.yaml
 MODEL:
   BACKBONE: {FREEZE_AT: 2}

@@ -32,7 +32,7 @@ class Effort:
 EFFORTS = {
     effort.name: effort
     for effort in (
-        Effort("fast", (0.6875,), 0.26, fine=6, zoomed=12, least_score=0.25, framing=0.6),
+        Effort("fast", (0.6875,), 0.26, fine=10, zoomed=16, least_score=0.25, framing=0.7),
         Effort("normal", (1.0,), 0.4, fine=12, zoomed=17),
         Effort("best", (0.625, 1, 1.5), 0.6, fine=14, zoomed=20, least_score=0.1, framing=0.9),
     )

@@ -37,7 +37,7 @@ def test_photos_go_through_detect_labelme_and_finetune(pbformer, tmp_path):
         assert max(iou(largest, text.polygon) for text in TextDetector(kept)(SAMPLE)) > 0.98
     start, trained = (read_weights(model / f)["model"] for f in ("model.pth", "run/checkpoint.pth"))
     changed = {k.split(".")[0] for k in start if not trained[k].to(start[k].dtype).equal(start[k])}
-    assert changed == {"backbone", "head", "fine_text", "second_look"}
+    assert changed == {"backbone", "head", "line_map", "second_look"}
 
     again = pbformer("finetune", tmp_path / "labelme", "--minutes", 1, "--out", model)
     assert again.status == 1

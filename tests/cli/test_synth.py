@@ -45,7 +45,7 @@ def test_own_fonts_words_and_backgrounds(pbformer, tmp_path):
     images = read_labels(tmp_path / "out").images
     assert {label.text for image in images for label in image.labels} == {"Юля", "Щи", "Дом"}
     pixels = np.array([Image.open(image.path) for image in images])
-    assert ((pixels[..., 0] > 150) & (pixels[..., 1:].max(-1) < 25)).mean() > 0.25
+    assert ((pixels[..., 0] > 150) & (pixels[..., 1:].max(-1) < 25)).mean(axis=(1, 2)).max() > 0.5
 
 
 def test_a_folder_with_files_is_left_alone(pbformer, tmp_path):

@@ -1,5 +1,6 @@
 import os
 import signal
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -13,7 +14,7 @@ from projects_pbformer.engine import trainer as trainer_module
 from projects_pbformer.engine.checkpoints import fitted_to, read_weights, save_weights
 from projects_pbformer.engine.configs import load_config
 from projects_pbformer.engine.evaluator import evaluate
-from projects_pbformer.engine.solver import orthogonalise
+from projects_pbformer.engine.solver import orthogonalise, set_rates
 from projects_pbformer.engine.trainer import Trainer
 from projects_pbformer.errors import Interrupted
 from projects_pbformer.labels import Label
@@ -256,3 +257,13 @@ def test_under_amp_both_stages_compute_in_bf16_and_keep_fp32_weights(settings, m
     assert [dtype for _, dtype in seen] == [torch.bfloat16] * 2
     assert {weight.dtype for weight in run.model.parameters()} == {torch.float32}
     assert not run.model.second_look.output.weight.equal(before)
+
+
+def test_a_linear_rate_is_level_until_its_share_of_the_run_is_left():
+    def rates(share):
+        cfg = tiny_config(SOLVER__DECAY_SHARE=share, SOLVER__BASE_LR=1.0)
+        return [set_rates(SimpleNamespace(param_groups=[]), cfg, 0, x) for x in (0, 0.5, 0.75, 1)]
+
+    assert rates(1.0) == [1, 0.5, 0.25, 0]
+    assert rates(0.5) == [1, 1, 0.5, 0]
+    assert rates(0.0) == [1, 1, 1, 1]

@@ -68,8 +68,13 @@ def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, L
     """
     places, spaces = letters.places, letters.spaces.copy()
     between = (places[:-1] + places[1:]) / 2  # entry k lies before letter k + 1
+    # A narrow outline with no letter, which touches another, is part of that one's letter.
+    slivers = np.diff(np.searchsorted(places, spans))[:, 0] == 0
+    slivers &= np.diff(spans)[:, 0] < _HALF_LETTER * height
     cuts = [(0, 0)]  # the word and the letter at which each run starts
     for word, (end, start) in enumerate(zip(spans[:-1, 1], spans[1:, 0], strict=True), 1):
+        if slivers[word - 1 : word + 1].any() and start - end < _ASTRAY * height:
+            continue
         middle, earliest = (end + start) / 2, cuts[-1][1]
         cut = max(int(np.searchsorted(places, middle)), earliest)
         if earliest < cut < len(letters):

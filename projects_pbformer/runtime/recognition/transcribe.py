@@ -68,6 +68,12 @@ def _groups(lines: Lines) -> Iterator[Indices]:
         yield from np.array_split(by_column, len(by_column) // _GROUP)
 
 
+def _is_legible(word: Letters, line_confidence: float) -> bool:
+    """A lone zero is never sure, since it shares its probability with every other ring."""
+    confidence = max(word.confidence, (word.confidence + line_confidence) / 2)
+    return confidence >= (LEGIBLE / 2 if word.labels == ["0"] else LEGIBLE)
+
+
 def _legible(
     recogniser: Recogniser, photo: Mipmap, words: Points, parts: list[Letters], shares: Floats
 ) -> list[Letters]:
@@ -77,7 +83,7 @@ def _legible(
     script that it lacks it drops letters. So such words are read again, alone.
     """
     whole, mixed = confidence_of(parts), not all(part.native.all() for part in parts)
-    kept = [p if max(p.confidence, (p.confidence + whole) / 2) >= LEGIBLE else p[:0] for p in parts]
+    kept = [part if _is_legible(part, whole) else part[:0] for part in parts]
     if len(parts) == 1:
         return kept
     misled = mixed or not all(kept)

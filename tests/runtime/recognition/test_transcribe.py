@@ -141,3 +141,12 @@ def test_a_table_of_lone_digits_shows_which_way_up_it_is(recogniser, degrees):
     image, boxes = sheet(*((40 + 70 * x, 40 + 60 * y, str(digit)) for (y, x), digit in cells))
     boxes = [rotated(outline, degrees, (SIDE / 2, SIDE / 2)) for outline in boxes]
     assert page_of(image.rotate(degrees), boxes, recogniser).text.splitlines() == rows
+
+
+def test_a_rule_in_a_line_is_not_marked_as_unread_and_a_scribble_is(recogniser):
+    for height, expected in ((1, "Harbour 125"), (16, "Harbour \ufffd 125")):
+        image, (first, last) = sheet((20, 100, "Harbour"), (310, 100, "125"))
+        zigzag = [(x, 121 - height * (x % 4 // 2)) for x in range(110, 300, 2)]
+        ImageDraw.Draw(image).line(zigzag, "black")
+        page = page_of(image, [first, box(108, 103, 194, 23), last], recogniser)
+        assert page.text == expected

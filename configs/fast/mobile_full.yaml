@@ -1,4 +1,4 @@
-# The long first phase of `mobile`: both networks at a level rate. The tracer starts afresh.
+# The shipped `mobile`: both of its networks together. The tracer and the line map start afresh.
 _BASE_: base.yaml
 SEED: 1
 MODEL:
@@ -6,7 +6,7 @@ MODEL:
   BACKBONE: {FREEZE_AT: 2}
   TRUNK: {NAME: mobilenetv3_large_100.ra_in1k}
   FUSION: {WIDTH: 80}
-  PBFORMER: {ZOOM: true, LINE_MAP: true, INT8: true}
+  PBFORMER: {ZOOM: true, LINE_MAP: true, INT8: true, SCORE_THRESHOLD: 0.525}
   PB_HEAD: {DECODER_LAYERS: 2, NUM_QUERIES: 160}
   PB_LOSS: {CROWD: 10}
   SECOND_LOOK: {NAME: LineTracer, WIDTH: 192, LAYERS: 6}
@@ -44,4 +44,4 @@ SOLVER:
   CHECKPOINT_PERIOD: 100
 TEST:
   EVAL_PERIOD: 2000
-OUTPUT_DIR: output/mobile_pretrain
+OUTPUT_DIR: output/mobile_full
