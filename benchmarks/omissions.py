@@ -76,15 +76,16 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
 
-    readers = ours(args), theirs(args)
+    # RapidOCR drops the boxes that it can't read, so its coverage is its detector's alone.
+    readers = ours(args), theirs(args, reads=False), theirs(args)
     sets = {name: args.data / name / "val" for name in args.sets}
     print("| PBFormer / RapidOCR | Coverage |", " | ".join(f"F on {x}" for x in UNITS), "|")
     print("|---" + "|---:" * (1 + len(UNITS)) + "|")
     for name, labels in (sets | {file.name: file for file in args.manuals}).items():
-        both = list(run(spread_pages(labels, args.pages), readers))
-        figures = [list(map(coverage, both))]
-        if name in READ_SETS or name not in sets:
-            figures += [[read_f(pairs, units) for pairs in both] for units in UNITS.values()]
+        is_read = name in READ_SETS or name not in sets
+        own, found, *read = run(spread_pages(labels, args.pages), readers[: 2 + is_read])
+        figures = [[coverage(own), coverage(found)]]
+        figures += [[read_f(own, x), read_f(pairs, x)] for pairs in read for x in UNITS.values()]
         cells = (" / ".join(f"{value:.3f}" for value in pair) for pair in figures)
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 

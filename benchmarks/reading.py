@@ -62,14 +62,17 @@ def ours(args: argparse.Namespace) -> Callable[[Path], Result]:
     return read
 
 
-def theirs(args: argparse.Namespace) -> Callable[[Path], Result]:
+def theirs(args: argparse.Namespace, reads: bool = True) -> Callable[[Path], Result]:
     from rapidocr import RapidOCR
 
     threads = {"EngineConfig.onnxruntime.intra_op_num_threads": args.threads}
     ocr = RapidOCR(params={"Global.log_level": "critical"} | threads)
 
     def read(file: Path) -> Result:
-        found: Any = ocr(str(file))
+        found: Any = ocr(str(file), use_cls=reads, use_rec=reads)
+        if not reads:
+            boxes = () if found.boxes is None else found.boxes
+            return Result([Label(box.astype(float)) for box in boxes], [], "")
         if not getattr(found, "txts", None):
             return Result([], [], "")
         lines = [Label(b.astype(float), t) for b, t in zip(found.boxes, found.txts, strict=True)]

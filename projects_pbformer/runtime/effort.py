@@ -34,7 +34,7 @@ EFFORTS = {
     for effort in (
         Effort("fast", (0.6875,), 0.26, fine=10, zoomed=16, least_score=0.25, framing=0.7),
         Effort("normal", (1.0,), 0.4, fine=12, zoomed=17),
-        Effort("best", (0.625, 1, 1.5), 0.6, fine=14, zoomed=20, least_score=0.1, framing=0.9),
+        Effort("best", (1.0,), 0.6, fine=14, zoomed=20, framing=0.9),
     )
 }
 
