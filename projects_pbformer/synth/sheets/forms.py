@@ -9,18 +9,20 @@ from numpy.random import Generator
 from ..chance import chance, log_uniform, pick
 from ..colours import random_colour
 from ..text import figures
+from ..text.scripts import SCRIPTS
 from ..text.wording import PROSE_WEIGHTS, SIGN_CASES, Wording, Writer
 from .pages import lay_paper
 from .prose import body_em
 from .sheet import WIDE_GAP, Box, Sheet, Style
 
 _LOOKS = ("blank", "blank", "cell", "cell", "leader", "tick", "comb")
+_SPREAD_SCRIPTS = [script for script in SCRIPTS if script.upright and not script.spaced]
 
 
 def draw_form(rng: Generator, sheet: Sheet, wording: Wording) -> None:
     """A spaced title over rows of fields. The answers are in another font, and off their lines."""
     _, ink = lay_paper(rng, sheet)
-    printer = wording.writer(rng, PROSE_WEIGHTS)
+    printer = wording.writer(rng, PROSE_WEIGHTS, pick(rng, (None, None, *_SPREAD_SCRIPTS)))
     style = Style(body_em(rng), ink, printer.word_gap(rng))
     page = sheet.box.inset(rng.uniform(0.02, 0.08) * min(sheet.box[2:]))
     title = replace(style, em=style.em * rng.uniform(1, 2), tracking=_tracking(rng, printer))
@@ -29,7 +31,7 @@ def draw_form(rng: Generator, sheet: Sheet, wording: Wording) -> None:
 
     pen = pick(rng, (ink, random_colour(rng, 10, 90)))
     answers = printer.another(rng), replace(style, em=style.em * rng.uniform(0.9, 1.4), ink=pen)
-    y, is_contents = page.top + 1.5 * title.em, chance(rng, 0.25)
+    y, is_contents = page.top + 1.5 * title.em, chance(rng, 0.2)
     while (bottom := y + style.em * log_uniform(rng, 1.3, 2 if is_contents else 3.2)) < page.bottom:
         edges = np.linspace(page.left, page.right, 2 if is_contents else pick(rng, (2, 2, 3, 3, 4)))
         for left, right in pairwise(edges):
@@ -57,9 +59,11 @@ def _field(
     if look == "tick":
         sheet.rectangle(Box(x, y - 0.4 * em, x + 0.8 * em, y + 0.4 * em), ink, 1)
         x += em * rng.uniform(1.1, 1.8)
-    measure = min(box.width / em / 2, pick(rng, (2, 4, 12)) if printer.script.upright else 12)
+    measure = min(box.width / em / 2, pick(rng, (2, 2, 4, 12)) if printer.script.upright else 12)
     name = printer.fit(rng, measure, style.gap, [pick(rng, SIGN_CASES)], most=pick(rng, (1, 2, 3)))
     spread = _tracking(rng, printer) * (len(name) == 1 and printer.script.upright)
+    if printer.script.upright and measure <= 2 and len(name) == 1:  # as wide as four characters
+        spread = pick(rng, (0, rng.uniform(1, 2.6)))
     if look == "leader" and not printer.wording.entries and printer.face.covers("."):
         room = box.width / em - sum(word.width + style.gap for word in name) - 4
         pitch = printer.face.shape("...").width - printer.face.shape("..").width
