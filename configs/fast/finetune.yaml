@@ -24,6 +24,8 @@ SOLVER:
   STRIPS_PER_BATCH: 72
   BASE_LR: 0.0007  # for Muon; a model that AdamW trains keeps its own
   LR_SCHEDULER_NAME: WarmupLinearLR
+  DECAY_SHARE: 1.0
+  RESTARTS: []
   WARMUP_ITERS: 20
   MAX_ITER: 1000000000  # the clock ends the run
   AVERAGE_DECAY: 0.99

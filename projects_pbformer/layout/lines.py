@@ -30,6 +30,7 @@ class Lines:
         word_rails: (N, 2, M, 2), which run as their lines' do.
         scores: (N,).
         sides: (N, 4, K, 2), the words' own outlines, if they have more to them than their rails.
+        traced: Whether the lines' rails were traced, and so hug their ink.
     """
 
     counts: Indices
@@ -38,6 +39,7 @@ class Lines:
     word_rails: Points
     scores: Floats
     sides: Points | None = None
+    traced: bool = False
 
     @classmethod
     def by_geometry(cls, rails: Points, scores: Floats, sides: Points | None = None) -> Self:
@@ -70,7 +72,7 @@ class Lines:
     def only(self, kept: NDArray[np.bool_]) -> Self:
         words = kept.repeat(self.counts)
         own = self.counts[kept], self.rails[kept], self.ways[kept]
-        return type(self)(*own, *self._words(words))
+        return type(self)(*own, *self._words(words), self.traced)
 
     def turned(self, turns: Indices) -> Self:
         """Each line so many quarter turns clockwise. Only a line of one word may turn by one."""
@@ -79,7 +81,8 @@ class Lines:
         word_turns = turns.repeat(self.counts)
         word_rails, scores, sides = self._words(np.where(word_turns == 2, mirrored, words))
         ways = np.take_along_axis(self.ways, (np.arange(4) + turns[:, None]) % 4, axis=1)
-        return type(self)(self.counts, rails, ways, turned(word_rails, word_turns), scores, sides)
+        word_rails = turned(word_rails, word_turns)
+        return type(self)(self.counts, rails, ways, word_rails, scores, sides, self.traced)
 
     def _words(self, kept: np.ndarray) -> tuple[Points, Floats, Points | None]:
         sides = None if self.sides is None else self.sides[kept]

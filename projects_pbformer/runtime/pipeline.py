@@ -83,7 +83,7 @@ class Pipeline:
         if not (lines.scores >= self.threshold).any():
             return Page(size=photo.size)
         lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= self.threshold)
-        form = photo.size, self.network.settings.band_order, self.network.settings.traces
+        form = photo.size, self.network.settings.band_order
         if reader := self.recogniser:
             lines, letters = read_lines(
                 reader, photo, upright(with_read_ways(reader, photo, lines))

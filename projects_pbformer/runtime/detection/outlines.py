@@ -15,14 +15,8 @@ _BAND_POINTS = 16
 _END_MARGIN, _SIDE_MARGIN = 0.3, 0.04  # heights; blacking a line out must leave none of its ink
 
 
-def as_results(
-    lines: Lines, photo_size: tuple[int, int], band_order: int | None, traced: bool
-) -> list[Line]:
-    """What lies outside the photo has an empty polygon.
-
-    Args:
-        traced: Whether the lines' rails hug their ink, so that their outlines need a margin.
-    """
+def as_results(lines: Lines, photo_size: tuple[int, int], band_order: int | None) -> list[Line]:
+    """What lies outside the photo has an empty polygon."""
     words: list[Text] = []
     for part in chunks(len(lines.scores)):
         rails, own = lines.word_rails[part], None if lines.sides is None else lines.sides[part]
@@ -33,7 +27,7 @@ def as_results(
         words += [Text(score, polygon, band, rails=pair) for score, polygon, band, pair in parts]
 
     around = lines.rails
-    if traced:
+    if lines.traced:
         lengths, heights = measure(around)
         around = widened(around, _END_MARGIN * np.minimum(heights, lengths / 3), _SIDE_MARGIN)
     outlines = _polygons(to_rings(around), around, photo_size)

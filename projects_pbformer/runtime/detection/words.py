@@ -68,12 +68,14 @@ class _Words(Table):
     Attributes:
         line: Which each is in.
         ends: (N, 2) along the ruler.
+        claims: The same, but as far as it meets its neighbours.
         sides: (N, 2): its mean top and bottom, as shares of its line's height.
         columns: How many it has.
     """
 
     line: Indices
     ends: Floats
+    claims: Floats
     sides: Floats
     rails: Points
     scores: Floats
@@ -86,16 +88,11 @@ def find_words(traces: Traces, candidates: Candidates) -> Lines:
     # A word wins with its line, or two traces of one line would each keep some of its words.
     lengths = np.bincount(words.line, words.scores * words.columns) ** _LENGTH_WEIGHT
     merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
-    kept = suppress_overlaps(_with_gaps(ruler, words), merits[words.line])
+    # It claims its gaps too, so that no other trace's word stays between two of a line's.
+    along = ruler.within(np.linspace(*words.claims.T, RAIL_POINTS, axis=1), words.line)
+    claimed = ruler.points(along[:, None], np.array([[0], [1]]))
+    kept = suppress_overlaps(claimed, merits[words.line])
     return _lines(ruler, words, np.flatnonzero(kept))
-
-
-def _with_gaps(ruler: _Ruler, words: _Words) -> Points:
-    """Each word's part of its line, so that no other trace's word stays between two of them."""
-    ends, inner = words.ends.copy(), np.flatnonzero(np.diff(words.line) == 0)
-    ends[inner, 1] = ends[inner + 1, 0] = (ends[inner, 1] + ends[inner + 1, 0]) / 2
-    along = ruler.within(np.linspace(ends[:, 0], ends[:, 1], RAIL_POINTS, axis=1), words.line)
-    return ruler.points(along[:, None], np.array([[0], [1]]))
 
 
 def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
@@ -122,7 +119,10 @@ def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
     seeds = np.maximum.reduceat(traces.seed_score, ruler.starts)[line]
     support = _support(rails, candidates, _SEED_SUPPORT * seeds)
     scores = own ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
-    return _Words(line, np.stack([starts, ends], 1), sides.mean(axis=2), rails, scores, columns)
+    spans, inner = np.stack([starts, ends], axis=1), np.flatnonzero(np.diff(line) == 0)
+    claims = spans.copy()
+    claims[inner, 1] = claims[inner + 1, 0] = meetings[inner]
+    return _Words(line, spans, claims, sides.mean(axis=2), rails, scores, columns)
 
 
 def _lines(ruler: _Ruler, words: _Words, kept: Indices) -> Lines:
@@ -143,7 +143,7 @@ def _lines(ruler: _Ruler, words: _Words, kept: Indices) -> Lines:
 
     ways = np.add.reduceat(ruler.traces.ways * ruler.traces.inside[:, None], ruler.starts)[line]
     ways /= ways.sum(axis=1, keepdims=True)
-    return Lines(counts, rails, ways, words.rails[kept], words.scores[kept])
+    return Lines(counts, rails, ways, words.rails[kept], words.scores[kept], traced=True)
 
 
 def _firsts(line: Indices) -> Indices:

@@ -54,7 +54,7 @@ def align_letters(lines: Lines, readings: list[Reading]) -> tuple[Lines, list[li
         if sides is not None:
             sides[changed] = name_chains(to_chains(rails[changed]), sides.shape[2])[:, 0]
     counts = np.array([len(parts) for parts in letters])
-    return Lines(counts, lines.rails, lines.ways, rails, scores, sides), letters
+    return replace(lines, counts=counts, word_rails=rails, scores=scores, sides=sides), letters
 
 
 def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, Letters]]:

@@ -32,17 +32,17 @@ def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
         lines = _respelled(lines, without_stray_chinese)
     if "ৰ" in page:
         lines = _respelled(lines, partial(with_one_ra, page=page))
-    persian, european = (_lean(lines, x) for x in (persian_evidence, european_evidence))
+    by_heads = [" ".join(word.text for word in words if not word.native.all()) for words in lines]
+    persian, european = (_lean(by_heads, x) for x in (persian_evidence, european_evidence))
     return [
         [word if word.native.all() else _in_language(word, *leanings) for word in words]
         for words, *leanings in zip(lines, persian, european, strict=True)
     ]
 
 
-def _lean(lines: list[list[Letters]], weigh: Callable[[str], int]) -> list[bool]:
+def _lean(lines: list[str], weigh: Callable[[str], int]) -> list[bool]:
     """Whether each line is in a language, by what the heads read of it and of its page."""
-    by_heads = ([word.text for word in words if not word.native.all()] for words in lines)
-    evidence = np.array([weigh(" ".join(texts)) for texts in by_heads])
+    evidence = np.array([weigh(line) for line in lines])
     return list(evidence + evidence.sum().clip(-_PAGE_LETTERS, _PAGE_LETTERS) > 0)
 
 

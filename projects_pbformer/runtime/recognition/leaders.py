@@ -1,5 +1,6 @@
 """Leaders and rules, which a line's outline covers and a recogniser can't read."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -19,12 +20,19 @@ def without_leaders(
     photo: Mipmap, lines: Lines, letters: list[list[Letters]]
 ) -> tuple[Lines, list[list[Letters]]]:
     """They lose their letters and their scores, so that they aren't marked as unread words."""
-    counts = np.array([max(len(part), 1) for parts in letters for part in parts])
+    words = [part for parts in letters for part in parts]
+    counts = np.array([max(len(word), 1) for word in words])
     leaders = np.divide(*measure(lines.word_rails)) > _LENGTH * counts
+    leaders &= [not _is_dash(word) for word in words]
     leaders[leaders] = [_is_thin(photo, rails) for rails in lines.word_rails[leaders]]
     flags = iter(leaders.tolist())
     letters = [[part[:0] if next(flags) else part for part in parts] for parts in letters]
     return replace(lines, scores=lines.scores * ~leaders), letters
+
+
+def _is_dash(word: Letters) -> bool:
+    """In a table, one that was read stands for an empty cell, however long it is."""
+    return len(word) == 1 and unicodedata.category(word.labels[0][0]) == "Pd"
 
 
 def _is_thin(photo: Mipmap, rails: Points) -> bool:

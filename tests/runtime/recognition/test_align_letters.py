@@ -9,13 +9,14 @@ def shared(steps, outlines):
     """Both are drawn with one character for each step, which is half as wide as the text is tall.
 
     In ``steps``, "_" is a blank and "?" a blank that might be a space. In ``outlines``, "[" and "]"
-    are a word's first and last steps.
+    are a word's first and last steps, and "|" is a sliver.
     """
     labels = [x.strip("_?") for x in steps]
     spaces = np.array([{" ": 0.9, "?": 0.1}.get(x, 0.0) for x in steps])
     letters = Letters.decode(Steps(labels, np.full(len(steps), 0.9), spaces))
     ends = [index + (x == "]") for index, x in enumerate(outlines) if x in "[]"]
-    runs = share(letters, np.reshape(ends, (-1, 2)) / len(steps), 2 / len(steps))
+    ends += [index + end for index, x in enumerate(outlines) if x == "|" for end in (0, 0.5)]
+    runs = share(letters, np.reshape(sorted(ends), (-1, 2)) / len(steps), 2 / len(steps))
     return [(run.stop - run.start, part.seen) for run, part in runs]
 
 
@@ -36,6 +37,7 @@ def shared(steps, outlines):
         ("安全出口", "[][]", [(2, "安全出口")]),
         ("安全__出口", "[]  []", [(1, "安全"), (1, "出口")]),
         ("Harbour", "[-][--]", [(2, "Harbour")]),
+        ("one two", "[-]|[-]", [(2, "one"), (1, "two")]),
     ],
 )
 def test_each_letter_goes_to_one_word_and_no_token_is_cut(steps, outlines, words):

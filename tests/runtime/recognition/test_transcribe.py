@@ -150,3 +150,18 @@ def test_a_rule_in_a_line_is_not_marked_as_unread_and_a_scribble_is(recogniser):
         ImageDraw.Draw(image).line(zigzag, "black")
         page = page_of(image, [first, box(108, 103, 194, 23), last], recogniser)
         assert page.text == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "probability", "text"),
+    [("0", 0.5, "0"), ("o", 0.5, "\ufffd"), ("—", 0.9, "—"), ("_", 0.9, "")],
+)
+def test_a_doubtful_zero_and_a_long_dash_are_kept(label, probability, text):
+    def read(photo, rails, ways, shares=None):
+        steps = Steps(["", label, ""], np.full(3, probability), np.zeros(3))
+        return [Reading(Letters.decode(steps), rails[0], 0)]
+
+    image, width = sheet()[0], 20 if label.isalnum() else 80
+    ImageDraw.Draw(image).line([(20, 30), (20 + width, 30)], "black", 2)
+    recogniser = SimpleNamespace(threads=1, read=read, read_one_way=read)
+    assert page_of(image, [box(20, 20, width, 20)], recogniser).text == text
