@@ -170,8 +170,6 @@ def _add_solver(solver: CfgNode) -> None:
     solver.MAX_GRADIENT_NORM = 0.1
     # The last share of a run, in which WarmupLinearLR falls to 0. Until then its rate is level.
     solver.DECAY_SHARE = 1.0
-    # Steps at which the rate warms up and runs its schedule anew, to go on from a finished run.
-    solver.RESTARTS = ()
     # Decay of the running average of the weights that is scored and saved. 0 turns it off.
     solver.AVERAGE_DECAY = 0.0
     # If positive, the schedule follows the clock and ends after this long, or at SOLVER.MAX_ITER.

@@ -25,7 +25,6 @@ SOLVER:
   BASE_LR: 0.0007  # for Muon; a model that AdamW trains keeps its own
   LR_SCHEDULER_NAME: WarmupLinearLR
   DECAY_SHARE: 1.0
-  RESTARTS: []
   WARMUP_ITERS: 20
   MAX_ITER: 1000000000  # the clock ends the run
   AVERAGE_DECAY: 0.99

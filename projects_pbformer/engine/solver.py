@@ -87,15 +87,6 @@ def build_optimizer(cfg: CfgNode, model: PBFormer) -> Optimizer:
     )
 
 
-def cycle(cfg: CfgNode, progress: float) -> tuple[int, float]:
-    """The step of the last of ``SOLVER.RESTARTS``, and how much of the way to the next is done."""
-    steps = max(cfg.SOLVER.MAX_ITER, 1)
-    restarts = [step for step in cfg.SOLVER.RESTARTS if step < steps]
-    first = max((step for step in restarts if step / steps <= progress), default=0)
-    last = min((step for step in restarts if step > first), default=steps)
-    return first, (progress - first / steps) / (last / steps - first / steps)
-
-
 def set_rates(optimizer: Optimizer, cfg: CfgNode, iteration: int, progress: float) -> float:
     """Set the rates from the config alone, so that it wins over whatever a checkpoint restored.
 
@@ -103,20 +94,19 @@ def set_rates(optimizer: Optimizer, cfg: CfgNode, iteration: int, progress: floa
         progress: How much of the run is done, from 0 to 1, by steps or by the clock.
     """
     solver = cfg.SOLVER
-    first_step, done = cycle(cfg, progress)
     match solver.LR_SCHEDULER_NAME:
         case "WarmupMultiStepLR":
             passed = sum(progress >= step / solver.MAX_ITER for step in solver.STEPS)
             rate = solver.BASE_LR * solver.GAMMA**passed
         case "WarmupCosineLR":
-            rate = solver.BASE_LR * (1 + math.cos(math.pi * done)) / 2
+            rate = solver.BASE_LR * (1 + math.cos(math.pi * progress)) / 2
         case "WarmupLinearLR":
-            left, share = 1 - done, solver.DECAY_SHARE
+            left, share = 1 - progress, solver.DECAY_SHARE
             rate = solver.BASE_LR * (left / share if left < share else 1)
         case unknown:
             raise UserError(f"SOLVER.LR_SCHEDULER_NAME is {unknown!r}, which isn't a schedule")
-    if (steps := max(iteration - first_step, 0)) < solver.WARMUP_ITERS:
-        rate *= solver.WARMUP_FACTOR + (1 - solver.WARMUP_FACTOR) * steps / solver.WARMUP_ITERS
+    if iteration < solver.WARMUP_ITERS:
+        rate *= solver.WARMUP_FACTOR + (1 - solver.WARMUP_FACTOR) * iteration / solver.WARMUP_ITERS
     for group in optimizer.param_groups:
         group["lr"] = rate * (solver.TRUNK_LR_FACTOR if group["trunk"] else 1)
         group["weight_decay"] = solver.WEIGHT_DECAY * group["decays"]

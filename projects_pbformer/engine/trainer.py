@@ -28,11 +28,11 @@ from .configs import check_config, one_line
 from .distributed import parallel, synchronise_statistics
 from .evaluator import check_protocol, choose_threshold
 from .proposing import Proposals, find_proposals, with_proposals
-from .solver import AveragedWeights, build_optimizer, cycle, set_rates
+from .solver import AveragedWeights, build_optimizer, set_rates
 
 CHECKPOINT, BEST, FINAL = "checkpoint.pth", "model_best.pth", "model_final.pth"
 
-_PROPOSAL_ROUNDS = 3  # in each cycle of a run that changes the first stage
+_PROPOSAL_ROUNDS = 3  # in a run that changes the first stage
 _PROPOSING_SHARE = 0.05  # of a time budget, at most, for each
 
 logger = logging.getLogger(__name__)
@@ -194,7 +194,7 @@ class Trainer(TrainerBase):
         if due(self.cfg.TEST.EVAL_PERIOD):
             self.validate()
         both = self._trains_second_look and self.cfg.SOLVER.IMS_PER_BATCH
-        if both and self.progress < 1 and self._round != self._round_due:
+        if both and self._round < int(self.progress * _PROPOSAL_ROUNDS) < _PROPOSAL_ROUNDS:
             self._batches.close()
             self._proposals = {}
             self._start_loader()
@@ -203,15 +203,10 @@ class Trainer(TrainerBase):
     def _trains_second_look(self) -> bool:
         return bool(self.model.second_look and self.cfg.SOLVER.STRIPS_PER_BATCH)
 
-    @property
-    def _round_due(self) -> tuple[int, int]:
-        first_step, done = cycle(self.cfg, self.progress)
-        return first_step, int(done * _PROPOSAL_ROUNDS)
-
     def _start_loader(self) -> None:
         """The second look learns on the first stage's candidates, once that has learned a thing."""
-        self._round, records = self._round_due, self.train_records
-        has_learned = self.cfg.MODEL.WEIGHTS or any(self._round)
+        self._round, records = int(self.progress * _PROPOSAL_ROUNDS), self.train_records
+        has_learned = self.cfg.MODEL.WEIGHTS or self._round
         if self._trains_second_look and has_learned and not self._proposals:
             seconds = _PROPOSING_SHARE * 60 * self.cfg.SOLVER.MAX_MINUTES or math.inf
             self._proposals = find_proposals(self.average.model.for_pipeline(), records, seconds)

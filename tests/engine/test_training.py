@@ -267,14 +267,3 @@ def test_a_linear_rate_is_level_until_its_share_of_the_run_is_left():
     assert rates(1.0) == [1, 0.5, 0.25, 0]
     assert rates(0.5) == [1, 1, 0.5, 0]
     assert rates(0.0) == [1, 1, 1, 1]
-
-
-def test_a_restart_leaves_the_run_before_it_as_it_was_and_warms_up_again():
-    def rates(steps, restarts):
-        cfg = tiny_config(SOLVER__BASE_LR=1.0, SOLVER__MAX_ITER=steps, SOLVER__RESTARTS=restarts)
-        cfg.SOLVER.WARMUP_ITERS = 2
-        optimizer = SimpleNamespace(param_groups=[])
-        return [set_rates(optimizer, cfg, step, step / steps) for step in range(steps)]
-
-    assert rates(17, [7]) == pytest.approx(rates(7, []) + rates(10, []))
-    assert rates(7, [7]) == rates(7, [])
