@@ -155,13 +155,18 @@ def _add_data(cfg: CfgNode) -> None:
     # Font files and folders for those. If empty, the bundled fonts, which are Latin.
     crops.FONTS = ()
 
-    # Each process keeps this much of its decoded photos.
+    # Each process keeps this much of its decoded photos, and its workers share them.
     cfg.DATALOADER.CACHE_MB = 1000
+    # If positive, this much of the latest batches stays on the device, and a step that would wait
+    # for the workers learns from one of those again. The run then depends on the machine's speed.
+    cfg.DATALOADER.REPLAY_MB = 0
 
 
 def _add_solver(solver: CfgNode) -> None:
     # The second look's batch. If it is 0, or IMS_PER_BATCH is, that stage stays as it is.
     solver.STRIPS_PER_BATCH = 192
+    # How many times its candidates are found, in a run that also changes the first stage.
+    solver.PROPOSAL_ROUNDS = 3
     # AdamW, or Muon for the weight matrices with AdamW for the rest.
     solver.OPTIMIZER = "AdamW"
     # The trunk's rate, as a share of SOLVER.BASE_LR.

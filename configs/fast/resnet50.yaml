@@ -1,9 +1,17 @@
-# The paper's trunk with the fast recipe, in under an hour on one GPU. Untrained, and untested there.
-_BASE_: base.yaml
+# The paper's network, in its last phase: Total-Text alone, while the rate falls to 0.
+# Train resnet50_pretrain.yaml first. The tracer is `mobile`'s, unchanged, for the best effort.
+_BASE_: resnet50_pretrain.yaml
 MODEL:
-  BACKBONE: {FREEZE_AT: 1}
-  TRUNK: {NAME: resnet50.a1_in1k}
-  FUSION: {WIDTH: 192}
+  WEIGHTS: output/resnet50_pretrain/model_final.pth
+  SECOND_LOOK: {NAME: LineTracer, WEIGHTS: mobile, WIDTH: 192, LAYERS: 6}
+INPUT:
+  CROPS: {SYNTHETIC: 0.0, PASTED: 0.1}
+DATASETS:
+  TRAIN: [total_text_train]
+  WEIGHTS: []
 SOLVER:
-  TRUNK_LR_FACTOR: 0.2
+  STRIPS_PER_BATCH: 0
+  DECAY_SHARE: 1.0
+  WARMUP_ITERS: 20
+  MAX_ITER: 500
 OUTPUT_DIR: output/resnet50

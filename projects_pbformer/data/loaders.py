@@ -1,9 +1,11 @@
 """Data loaders."""
 
+import os
 import signal
 import traceback
 from collections import defaultdict
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import islice
 
 import numpy as np
@@ -13,6 +15,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ..errors import UserError
 from .datasets import Record
+from .feeding import PackedBatch, with_replays
 from .mapper import TrainingMapper, whole_photo
 from .strips import strip_inputs
 from .tracing import tracer_inputs
@@ -34,17 +37,18 @@ class Batches(IterableDataset):
         self.weights = cfg.DATASETS.WEIGHTS
         self.seed = seed
 
-    def __iter__(self) -> Iterator[list[Record] | Exception]:
+    def __iter__(self) -> Iterator[PackedBatch | Exception]:
         worker = get_worker_info()
         # A signal to the whole group is the trainer's to handle: it needs one more batch.
         if worker:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            os.nice(5)  # the trainer's own thread is what keeps a GPU busy
         rng = np.random.default_rng([*self.seed, worker.id if worker else 0])
         records = self._draw(rng)
         while True:
             try:
-                yield [*self._crops(records, rng), *self._strips(records, rng)]
+                yield PackedBatch.of([*self._crops(records, rng), *self._strips(records, rng)])
             except UserError as error:  # a worker would wrap it in its whole traceback
                 yield error
             except Exception:
@@ -97,9 +101,16 @@ def build_train_loader(
     cfg: CfgNode, records: list[Record], seed: list[int]
 ) -> Generator[list[Record], None, None]:
     """This process's share of each batch of ``SOLVER.IMS_PER_BATCH``. Close it after use."""
-    batches = Batches(cfg, records, [*seed, comm.get_rank()])
-    workers, pin = cfg.DATALOADER.NUM_WORKERS, cfg.MODEL.DEVICE.startswith("cuda")
-    return _unwrap(DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=pin))
+    seed = [*seed, comm.get_rank()]
+    batches, workers = Batches(cfg, records, seed), cfg.DATALOADER.NUM_WORKERS
+    if workers:
+        batches.mapper.scenes.fill_cache(records)
+    pin = cfg.MODEL.DEVICE.startswith("cuda")
+    loader = DataLoader(batches, batch_size=None, num_workers=workers, pin_memory=pin)
+    packed = _on_device(loader, cfg.MODEL.DEVICE)
+    if room := cfg.DATALOADER.REPLAY_MB * 1e6:
+        packed = with_replays(packed, room, np.random.default_rng(seed))
+    return _unpacked(packed)
 
 
 def build_test_loader(records: list[Record]) -> DataLoader:
@@ -108,8 +119,13 @@ def build_test_loader(records: list[Record]) -> DataLoader:
     return DataLoader(share, collate_fn=lambda batch: [whole_photo(r) for r in batch])  # type: ignore[arg-type]
 
 
-def _unwrap(loader: DataLoader) -> Generator[list[Record], None, None]:
+def _on_device(loader: DataLoader, device: str) -> Generator[PackedBatch, None, None]:
     for batch in loader:
         if isinstance(batch, Exception):
             raise batch
-        yield batch
+        yield batch.copied_to(device)
+
+
+def _unpacked(batches: Generator[PackedBatch, None, None]) -> Generator[list[Record], None, None]:
+    with closing(batches):
+        yield from (batch.unpack() for batch in batches)

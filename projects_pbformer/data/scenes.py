@@ -1,6 +1,8 @@
 """What training draws from: photos, worn pages and rendered pictures."""
 
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -69,7 +71,7 @@ class Scenes:
             "tight": crops.TIGHT,
             "fonts": crops.FONTS,
             "size": max(crops.SIZES) * 3 // 2,
-            "cache_bytes": cfg.DATALOADER.CACHE_MB * 1e6 / max(cfg.DATALOADER.NUM_WORKERS, 1),
+            "cache_bytes": cfg.DATALOADER.CACHE_MB * 1e6,
         }
 
     def __call__(self, record: Record, rng: Generator) -> Scene:
@@ -82,6 +84,16 @@ class Scenes:
             if rng.random() < self.pasted and len(scene.texts) < _CROWDED:
                 scene = self._with_pasted_words(scene, rng)
         return _tightly_cropped(scene, rng) if rng.random() < self.tight else scene
+
+    def fill_cache(self, records: list[Record]) -> None:
+        """Decode the photos that fit, so that workers share them and don't each keep their own."""
+
+        def add(record: Record) -> None:
+            if self._room > 0 and not record.get("page"):
+                self._photographed(record)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(add, records))
 
     def _photographed(self, record: Record) -> Scene:
         scene = self._cache.get(record["file_name"])

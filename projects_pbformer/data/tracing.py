@@ -18,7 +18,7 @@ from .datasets import Record
 from .outlines import Outlines
 from .scene import Scene
 
-_SHARES = {"words": 0.27, "lines": 0.33, "proposals": 0.32, "clutter": 0.08}
+_SHARES = {"words": 0.27, "lines": 0.33, "proposals": 0.28, "clutter": 0.12}
 _HALF_TURNED, _QUARTER_TURNED = 0.2, 0.04
 
 

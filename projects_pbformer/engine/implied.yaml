@@ -1,7 +1,7 @@
 # What a stored config means by a key that it lacks. Releases up to 0.3 stored only the keys that
 # differed from their defaults, and no release stores a key that came after it. Add each new key with
 # the value that changes nothing, and never edit one.
-DATALOADER: {CACHE_MB: 1000}
+DATALOADER: {CACHE_MB: 1000, REPLAY_MB: 0}
 DATASETS:
   HOLD_OUT: 0.05
   LINES: []
@@ -34,6 +34,6 @@ MODEL:
   SHAPE: {NAME: PolynomialBand, ORDER: 2, POINTS: 24}
   TRUNK: {FROZEN_BN: true, NAME: resnet50.a1_in1k, PRETRAINED: true}
 SOLVER: {AVERAGE_DECAY: 0.0, DECAY_SHARE: 1.0, MAX_GRADIENT_NORM: 0.1, MAX_MINUTES: 0.0, OPTIMIZER: AdamW,
-  STRIPS_PER_BATCH: 192, TRUNK_LR_FACTOR: 0.1}
+  PROPOSAL_ROUNDS: 3, STRIPS_PER_BATCH: 192, TRUNK_LR_FACTOR: 0.1}
 TEST: {PROTOCOL: iou}
 VERSION: 2

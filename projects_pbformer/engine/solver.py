@@ -16,24 +16,25 @@ from ..modeling.layers import Output
 from .distributed import sum_over_processes
 
 
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Bring a matrix's singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024).
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """Bring singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024).
 
-    Each step multiplies it by a polynomial of its Gram matrix, so only that small one is iterated.
+    Each step multiplies the (B, M, N) matrices by a polynomial of their Gram matrices, so only those
+    small ones are iterated.
     """
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
+    tall = matrices.shape[1] > matrices.shape[2]
+    x = (matrices.mT if tall else matrices) / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
 
     def polynomial(gram: Tensor) -> Tensor:
-        step = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        step.diagonal().add_(3.4445)
+        step = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        step.diagonal(dim1=1, dim2=2).add_(3.4445)
         return step
 
-    total = step = polynomial(gram := x @ x.T)
+    total = step = polynomial(gram := x @ x.mT)
     for _ in range(4):
         step = polynomial(gram := step @ gram @ step)
         total = step @ total
-    return (total @ x).T if tall else total @ x
+    return (total @ x).mT if tall else total @ x
 
 
 class Optimizer(torch.optim.AdamW):
@@ -50,21 +51,34 @@ class Optimizer(torch.optim.AdamW):
         super().step()
 
     def _muon_step(self, group: dict[str, Any]) -> None:
-        """Each process orthogonalises its share of the matrices, as that is slow on a CPU."""
-        weights, updates = group["params"], []
-        for index, weight in enumerate(weights):
+        weights = group["params"]
+        for weight in weights:
             if not self.state[weight]:
                 self.state[weight] = {"momentum": torch.zeros_like(weight), "step": torch.zeros(())}
-            momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.1)
-            if index % comm.get_world_size() == comm.get_rank():
-                update = orthogonalise(weight.grad.lerp(momentum, 0.9).flatten(1))
-                updates.append(update * 0.2 * math.sqrt(max(update.shape)))  # as large as AdamW's
-            else:
-                updates.append(torch.zeros_like(weight))
+        momenta, gradients = [self.state[w]["momentum"] for w in weights], [w.grad for w in weights]
+        torch._foreach_lerp_(momenta, gradients, 0.1)
+        torch._foreach_lerp_(gradients, momenta, 0.9)
+        torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+        torch._foreach_add_(weights, _orthogonalised(gradients), alpha=-group["lr"])
+        for weight in weights:
             weight.grad = None  # so that AdamW passes it over
-        for weight, update in zip(weights, sum_over_processes(updates), strict=True):
-            weight.mul_(1 - group["lr"] * group["weight_decay"])
-            weight.add_(update.reshape(weight.shape), alpha=-group["lr"])
+
+
+def _orthogonalised(gradients: list[Tensor]) -> list[Tensor]:
+    """Updates as large as AdamW's.
+
+    A GPU needs those of one shape together, and a CPU needs each process to take a share.
+    """
+    own, updates = defaultdict(list), {}
+    for index in range(comm.get_rank(), len(gradients), comm.get_world_size()):
+        own[gradients[index].shape].append(index)
+    for shape, indices in own.items():
+        matrices = torch.stack([gradients[index] for index in indices]).flatten(2)
+        scaled = orthogonalise(matrices) * (0.2 * math.sqrt(max(matrices.shape[1:])))
+        updates |= zip(indices, scaled.reshape(-1, *shape), strict=True)
+    return sum_over_processes(
+        [updates[i] if i in updates else torch.zeros_like(g) for i, g in enumerate(gradients)]
+    )
 
 
 def build_optimizer(cfg: CfgNode, model: PBFormer) -> Optimizer:

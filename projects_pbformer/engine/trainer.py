@@ -32,8 +32,7 @@ from .solver import AveragedWeights, build_optimizer, set_rates
 
 CHECKPOINT, BEST, FINAL = "checkpoint.pth", "model_best.pth", "model_final.pth"
 
-_PROPOSAL_ROUNDS = 3  # in a run that changes the first stage
-_PROPOSING_SHARE = 0.05  # of a time budget, at most, for each
+_PROPOSING_SHARE = 0.05  # of a time budget, at most, for each round of proposals
 
 logger = logging.getLogger(__name__)
 
@@ -194,7 +193,7 @@ class Trainer(TrainerBase):
         if due(self.cfg.TEST.EVAL_PERIOD):
             self.validate()
         both = self._trains_second_look and self.cfg.SOLVER.IMS_PER_BATCH
-        if both and self._round < int(self.progress * _PROPOSAL_ROUNDS) < _PROPOSAL_ROUNDS:
+        if both and self._round < self._round_due < self.cfg.SOLVER.PROPOSAL_ROUNDS:
             self._batches.close()
             self._proposals = {}
             self._start_loader()
@@ -203,9 +202,13 @@ class Trainer(TrainerBase):
     def _trains_second_look(self) -> bool:
         return bool(self.model.second_look and self.cfg.SOLVER.STRIPS_PER_BATCH)
 
+    @property
+    def _round_due(self) -> int:
+        return int(self.progress * self.cfg.SOLVER.PROPOSAL_ROUNDS)
+
     def _start_loader(self) -> None:
         """The second look learns on the first stage's candidates, once that has learned a thing."""
-        self._round, records = int(self.progress * _PROPOSAL_ROUNDS), self.train_records
+        self._round, records = self._round_due, self.train_records
         has_learned = self.cfg.MODEL.WEIGHTS or self._round
         if self._trains_second_look and has_learned and not self._proposals:
             seconds = _PROPOSING_SHARE * 60 * self.cfg.SOLVER.MAX_MINUTES or math.inf

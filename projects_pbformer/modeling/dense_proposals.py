@@ -79,11 +79,11 @@ class DenseProposals(QuerySource):
     ) -> dict[str, Tensor]:
         centres = pyramid.unit_centres() * pyramid.canvas
         # One row for each true text of the batch: padding to a page's count would cost a lot.
-        rows = [(b, t) for b, count in enumerate(targets.counts) for t in range(count)]
-        images, slots = torch.tensor(rows, dtype=torch.long).view(-1, 2).T.to(centres.device)
+        images, slots = targets.real.nonzero_static(size=sum(targets.counts)).T
         sides = targets.sides[images, slots]
         heat = self._heat(sides[:, 0], centres, _strides(pyramid))  # (T, N)
-        hottest = torch.stack([F.pad(h, (0, 0, 0, 1)).amax(0) for h in heat.split(targets.counts)])
+        hottest = heat.new_zeros(len(targets.counts), len(centres))
+        hottest.scatter_reduce_(0, images[:, None].expand_as(heat), heat, "amax")
         counted = ~targets.is_ignored(centres.expand(len(hottest), -1, -1)) | (hottest > 0.1)
 
         # A cell learns the shape of the one text that is hottest there.

@@ -75,13 +75,15 @@ class DeformableEncoder(nn.Module):
 
     def forward(self, pyramid: Pyramid) -> Pyramid:
         tokens, centres = pyramid.tokens(), pyramid.unit_centres()[None]
-        position = self.level_embedding[pyramid.levels()]  # (N, C)
+        counts = [height * width for height, width in pyramid.sizes()]
+        embeddings = zip(self.level_embedding, counts, strict=True)
+        position = torch.cat([level.expand(count, -1) for level, count in embeddings])  # (N, C)
         if self.span is not None:
             places = centres * pyramid.canvas / pyramid.span(self.span)
             position = position + sine_encoding(places, tokens.shape[-1])
         for layer in self.layers:
             tokens = layer(tokens, position, centres, pyramid)
-        levels = tokens.split([height * width for height, width in pyramid.sizes()], dim=1)
+        levels = tokens.split(counts, dim=1)
         maps = [
             level.unflatten(1, size).permute(0, 3, 1, 2)
             for level, size in zip(levels, pyramid.sizes(), strict=True)

@@ -79,7 +79,7 @@ class PBTransformerHead(nn.Module):
                 output.proposals, output.pyramid, targets, self.criterion
             )
 
-        texts = (targets.real() * targets.weights).sum() / comm.get_world_size()
+        texts = (targets.real * targets.weights).sum() / comm.get_world_size()
         if comm.get_world_size() > 1:
             distributed.all_reduce(texts)
         return {

@@ -100,25 +100,25 @@ class SetCriterion(nn.Module):
         self, predictions: Predictions, targets: Targets, canvas: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Eq. 8. For each query, (B, Q): whether it is matched, and its text or the nearest."""
-        fits = [
-            self._fit_costs(params, sides[:count], canvas)
-            for params, sides, count in zip(
-                predictions.params, targets.sides, targets.counts, strict=True
-            )
-        ]
+        fits = self._fit_costs(predictions.params, targets, canvas)
         class_costs = self.focal_weight * focal_cost(predictions.logits, *self.focal)
-        texts = hungarian_match([f + c[:, None] for f, c in zip(fits, class_costs, strict=True)])
-        nearest = torch.stack([F.pad(fit, (0, 1), value=math.inf).argmin(-1) for fit in fits])
-        return texts >= 0, torch.where(texts >= 0, texts, nearest.clamp(max=targets.slots - 1))
+        texts = hungarian_match(fits + class_costs[..., None], targets.counts)
+        return texts >= 0, torch.where(texts >= 0, texts, fits.argmin(-1))
 
-    def _fit_costs(self, params: Tensor, sides: Tensor, canvas: Tensor) -> Tensor:
-        """(Q, T) for one image. In a crowd, a query is compared only with the texts near to it."""
-        if not 0 < self.crowd < len(sides):
-            return self.fit_losses(params[:, None], sides, canvas).amin(-1)
-        middles = self.shape.middle(self.shape.sample(params)), self.shape.middle(sides[:, 0])
-        near = torch.cdist(*middles).topk(self.crowd, largest=False).indices  # (Q, crowd)
-        costs = self.fit_losses(params[:, None], sides[near], canvas).amin(-1)
-        return costs.new_full((len(params), len(sides)), _FAR_COST).scatter(1, near, costs)
+    def _fit_costs(self, params: Tensor, targets: Targets, canvas: Tensor) -> Tensor:
+        """(B, Q, T). In a crowd, a query is compared only with the texts near to it."""
+        compared = targets.real[:, None].expand(-1, params.shape[1], -1)
+        costs = torch.where(compared, _FAR_COST, math.inf)
+        if 0 < self.crowd < targets.slots:
+            middles = map(self.shape.middle, (self.shape.sample(params), targets.sides[:, :, 0]))
+            distances = torch.cdist(*middles).masked_fill(~compared, math.inf)
+            near = distances.topk(self.crowd, largest=False).indices
+            compared = compared & torch.zeros_like(compared).scatter(2, near, True)
+        pairs = params.shape[1] * sum(min(count, self.crowd or count) for count in targets.counts)
+        image, query, text = compared.nonzero_static(size=pairs).T
+        fits = self.fit_losses(params[image, query], targets.sides[image, text], canvas)
+        costs[image, query, text] = fits.amin(-1)
+        return costs
 
     def forward(
         self, predictions: Predictions, targets: Targets, canvas: Tensor
@@ -128,7 +128,7 @@ class SetCriterion(nn.Module):
         misfit, iou = self.misfit(predictions.params, take(targets.sides, texts), canvas)
         learners = matched.float()
         if self.duplicate_weight:
-            near = (iou > _LEAST_OVERLAP) & take(targets.real(), texts)
+            near = (iou > _LEAST_OVERLAP) & take(targets.real, texts)
             duplicates = (near & ~matched) * self.duplicate_weight
             if self.crowd:  # together, a text's duplicates count no more than its match
                 totals = duplicates.new_zeros(len(texts), targets.slots)

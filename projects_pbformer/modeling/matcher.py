@@ -17,16 +17,16 @@ def focal_cost(logits: Tensor, alpha: float, gamma: float) -> Tensor:
     return as_text - as_background
 
 
-def hungarian_match(costs: list[Tensor]) -> Tensor:
-    """Match by each image's (Q, texts) costs. This is the loss's one visit to the host.
+def hungarian_match(costs: Tensor, counts: list[int]) -> Tensor:
+    """Match by (B, Q, T) costs, in which each image has its count of texts and then padding.
 
     Returns:
         (B, Q): each query's text, or -1.
     """
     # A NaN would stop SciPy with an opaque message. The trainer reports it from the loss instead.
-    together = torch.cat(costs, dim=1).nan_to_num(_WORST_COST, _WORST_COST, _WORST_COST).cpu()
-    matches = np.full((len(costs), len(together)), -1)
-    for row, cost in zip(matches, together.split([c.shape[1] for c in costs], dim=1), strict=True):
-        queries, texts = linear_sum_assignment(cost.numpy())
+    finite = costs.nan_to_num(_WORST_COST, _WORST_COST, _WORST_COST).cpu().numpy()
+    matches = np.full(costs.shape[:2], -1)
+    for row, cost, count in zip(matches, finite, counts, strict=True):
+        queries, texts = linear_sum_assignment(cost[:, :count])
         row[queries] = texts
-    return torch.from_numpy(matches).to(costs[0].device, non_blocking=True)
+    return torch.from_numpy(matches).to(costs.device, non_blocking=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -191,7 +192,7 @@ class PBFormer(nn.Module):
     def preprocess(self, inputs: Inputs) -> Tensor:
         """(B, 3, H, W): normalised, and padded with the mean colour."""
         images = [x["image"].to(self.device, non_blocking=True) for x in inputs]
-        batch = self._stack([(image - self.pixel_mean) / self.pixel_std for image in images])
+        batch = self._stack(images, lambda rgb: (rgb - self.pixel_mean) / self.pixel_std)
         return batch.contiguous(memory_format=torch.channels_last)
 
     def network(self, images: Tensor) -> HeadOutput:
@@ -214,11 +215,14 @@ class PBFormer(nn.Module):
             answers.append(zoom_map.answers(zoom_map(output.pyramid.maps[0])))
         return answers
 
-    def _stack(self, images: list[Tensor]) -> Tensor:
+    def _stack(
+        self, images: list[Tensor], before_padding: Callable[[Tensor], Tensor] = lambda x: x
+    ) -> Tensor:
         heights, widths = zip(*(image.shape[-2:] for image in images), strict=True)
         height, width = canvas_size(max(heights), max(widths), self.settings.square)
-        return torch.stack(
-            [F.pad(i, (0, width - i.shape[-1], 0, height - i.shape[-2])) for i in images]
+        alike = (before_padding(torch.stack([*run])) for _, run in groupby(images, Tensor.size))
+        return torch.cat(
+            [F.pad(run, (0, width - run.shape[-1], 0, height - run.shape[-2])) for run in alike]
         )
 
 

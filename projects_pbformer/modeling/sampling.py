@@ -29,14 +29,14 @@ def sample_by_grid(values: Tensor, sizes: Sizes, locations: Tensor, weights: Ten
         (B, Q, H * D).
     """
     batch, _, heads, depth = values.shape
-    grids = (2 * locations - 1).transpose(1, 2).flatten(0, 1)  # (B * H, Q, L, S, 2)
-    weights = weights.transpose(1, 2).flatten(0, 1)[:, None]  # (B * H, 1, Q, L, S)
+    # Queries go last, so that a GPU's neighbouring threads read and write neighbouring cells.
+    grids = (2 * locations - 1).permute(3, 0, 2, 4, 1, 5).flatten(1, 2)  # (L, B * H, S, Q, 2)
+    weights = weights.permute(3, 0, 2, 4, 1).flatten(1, 2)  # (L, B * H, S, Q)
     levels = values.permute(0, 2, 3, 1).split([h * w for h, w in sizes], dim=-1)
     total = values.new_zeros(())
-    for index, (level, size) in enumerate(zip(levels, sizes, strict=True)):
+    for level, size, grid, weight in zip(levels, sizes, grids, weights, strict=True):
         level = level.reshape(batch * heads, depth, *size)
-        samples = F.grid_sample(level, grids[:, :, index], align_corners=False)
-        total = total + (samples * weights[:, :, :, index]).sum(-1)
+        total = total + (F.grid_sample(level, grid, align_corners=False) * weight[:, None]).sum(2)
     return total.reshape(batch, heads * depth, -1).transpose(1, 2)
 
 

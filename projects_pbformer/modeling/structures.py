@@ -1,11 +1,11 @@
 """What the parts of the model hand to each other."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 
 @dataclass
@@ -92,27 +92,24 @@ class Targets:
 
     sides: Tensor  # (B, T, 2, 4, K, 2): two namings of four sides. Padding is a unit square.
     counts: list[int]
+    real: Tensor  # (B, T) bool: false for padding
     ignored: Tensor  # (B, H, W) bool, the don't-care regions
     weights: Tensor  # (B, 1), what each image's losses count for
 
     @classmethod
     def pad(cls, sides: list[Tensor], ignored: Tensor, filler: Tensor, crowd: int = 0) -> Self:
         """An image with more texts than ``crowd``, if that is set, counts as one with so many."""
-        weights = [[min(1, crowd / len(s)) if crowd and len(s) else 1] for s in sides]
-        filler = filler.expand(1, 2, -1, -1, -1)
-        padded = pad_sequence([*(s - filler for s in sides), 0 * filler], batch_first=True)
-        return cls(
-            padded[:-1] + filler, [len(s) for s in sides], ignored, filler.new_tensor(weights)
-        )
+        counts = [len(s) for s in sides]
+        totals = torch.tensor(counts).to(filler.device, non_blocking=True)[:, None]
+        real = torch.arange(max(1, *counts), device=filler.device) < totals
+        padded = filler.expand(*real.shape, 2, -1, -1, -1)
+        padded = padded.masked_scatter(real[..., None, None, None, None], torch.cat(sides))
+        weights = ((crowd or math.inf) / totals).clamp(max=1)
+        return cls(padded, counts, real, ignored, weights)
 
     @property
     def slots(self) -> int:
         return self.sides.shape[1]
-
-    def real(self) -> Tensor:
-        """(B, T) bool: false for padding."""
-        slots = torch.arange(self.slots, device=self.sides.device)
-        return torch.stack([slots < count for count in self.counts])
 
     def is_ignored(self, points: Tensor) -> Tensor:
         """(B, M) bool: whether each of (B, M, 2) points lies in a don't-care region."""

@@ -199,7 +199,8 @@ def test_the_papers_recipe_trains_on_real_total_text(real_data, tmp_path):
 @pytest.mark.parametrize("shape", [(8, 20), (20, 8)])
 def test_orthogonalising_evens_out_the_singular_values(shape):
     torch.manual_seed(0)
-    values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.arange(1, shape[1] + 1)))
+    matrices = torch.randn(shape) * torch.arange(1, shape[1] + 1) * torch.tensor([[[1]], [[100]]])
+    values = torch.linalg.svdvals(orthogonalise(matrices))
     assert 0.6 < values.min() < values.max() < 1.25
 
 

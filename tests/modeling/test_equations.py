@@ -106,12 +106,12 @@ def test_of_two_equal_outlines_the_more_confident_is_matched():
 
 
 def test_matching_is_optimal_and_not_greedy():
-    costs = [torch.tensor([[1.0, 2.0], [2.0, 10.0]]), torch.zeros(2, 0)]
-    assert hungarian_match(costs).tolist() == [[1, 0], [-1, -1]]
+    costs = torch.tensor([[1.0, 2.0], [2.0, 10.0]]).expand(2, -1, -1)
+    assert hungarian_match(costs, [2, 0]).tolist() == [[1, 0], [-1, -1]]
 
 
 def test_reported_one_nan_in_the_outputs_doesnt_stop_the_matcher():
-    assert hungarian_match([torch.tensor([[math.nan], [3.0]])]).tolist() == [[-1, 0]]
+    assert hungarian_match(torch.tensor([[[math.nan], [3.0]]]), [1]).tolist() == [[-1, 0]]
 
 
 def test_an_ignored_region_is_neither_text_nor_background():

@@ -154,8 +154,8 @@ def test_geometry_stays_in_fp32_under_bf16(name):
 def test_only_the_matcher_waits_for_the_device(name, meta, monkeypatch):
     """A tensor on the meta device has no values, so anything else that asks for one raises."""
 
-    def match(costs):
-        return torch.zeros(len(costs), len(costs[0]), dtype=torch.long, device="meta")
+    def match(costs, counts):
+        return torch.zeros(costs.shape[:2], dtype=torch.long, device="meta")
 
     monkeypatch.setattr("projects_pbformer.modeling.losses.hungarian_match", match)
     losses = build_model(tiny_config(name)).to(meta)([example(0), example(1, texts=1)])
