@@ -24,7 +24,7 @@ from PIL import Image
 
 from projects_pbformer import TextDetector
 from projects_pbformer.geometry import Points
-from projects_pbformer.layout.bidi import is_right_to_left, logical_text
+from projects_pbformer.layout.bidi import has_leftward, is_right_to_left, logical_text
 from projects_pbformer.runtime.results import Page
 
 TURNS = {"Upright": 0, "Sideways": 90, "Tilted": 6}  # degrees
@@ -40,7 +40,10 @@ def extracted(pdf: Path, number: int) -> Iterator[tuple[str, Points]]:
 
 
 def found(page: Page, runs: list[tuple[str, Points]]) -> Iterator[bool]:
-    typed = [f"{run} {logical_text(run, is_right_to_left(run))}" for run, _ in runs]
+    typed = [
+        f"{run[::-1]} {logical_text(run, is_right_to_left(run))}" if has_leftward(run) else run
+        for run, _ in runs
+    ]
     texts = np.array([unicodedata.normalize("NFC", text) for text in typed])
     low, high = np.array([box for _, box in runs]).swapaxes(0, 1)
     for word in page:

@@ -19,8 +19,8 @@ from .distributed import sum_over_processes
 def orthogonalise(matrices: Tensor) -> Tensor:
     """Bring singular values near 1, by Muon's Newton-Schulz iteration (Jordan, 2024).
 
-    Each step multiplies the (B, M, N) matrices by a polynomial of their Gram matrices, so only those
-    small ones are iterated.
+    Each step multiplies the (B, M, N) matrices by a polynomial of their Gram matrices, so only
+    those small ones are iterated.
     """
     tall = matrices.shape[1] > matrices.shape[2]
     x = (matrices.mT if tall else matrices) / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
@@ -69,7 +69,8 @@ def _orthogonalised(gradients: list[Tensor]) -> list[Tensor]:
 
     A GPU needs those of one shape together, and a CPU needs each process to take a share.
     """
-    own, updates = defaultdict(list), {}
+    own = defaultdict(list)
+    updates: dict[int, Tensor] = {}
     for index in range(comm.get_rank(), len(gradients), comm.get_world_size()):
         own[gradients[index].shape].append(index)
     for shape, indices in own.items():

@@ -17,6 +17,8 @@ from .pdf_text import PageText, page_text
 from .photo import MAX_PIXELS, Photo, Unreadable, check_size
 
 DOTS_PER_INCH = 200  # 6-point print is then 17 pixels tall
+JUST_UNDER = 1 - 1e-5
+"""A factor on a resolution. Sizes are rounded up, and one pixel too many would blur a scan."""
 _FEWEST_DOTS_PER_INCH = 100  # for a page that is too large for more
 
 _PDFIUM = fork_safe_lock()  # it is not thread-safe, even across documents
@@ -78,8 +80,7 @@ class PdfFile:
 
 def _scale(page: pypdfium2.PdfPage, unit: float) -> float:
     """Pixels for each of the page's units. A page that is too large gets fewer, if its text can."""
-    # Sizes are rounded up, and one pixel too many would blur a scan of just this resolution.
-    scale = unit * DOTS_PER_INCH / 72 * (1 - 1e-5)
+    scale = unit * DOTS_PER_INCH / 72 * JUST_UNDER
     width, height = _size(page, scale)
     if width * height > MAX_PIXELS:
         largest = scale * sqrt(0.99 * MAX_PIXELS / (width * height))

@@ -110,8 +110,10 @@ class SetCriterion(nn.Module):
         compared = targets.real[:, None].expand(-1, params.shape[1], -1)
         costs = torch.where(compared, _FAR_COST, math.inf)
         if 0 < self.crowd < targets.slots:
-            middles = map(self.shape.middle, (self.shape.sample(params), targets.sides[:, :, 0]))
-            distances = torch.cdist(*middles).masked_fill(~compared, math.inf)
+            found, true = map(
+                self.shape.middle, (self.shape.sample(params), targets.sides[:, :, 0])
+            )
+            distances = torch.cdist(found, true).masked_fill(~compared, math.inf)
             near = distances.topk(self.crowd, largest=False).indices
             compared = compared & torch.zeros_like(compared).scatter(2, near, True)
         pairs = params.shape[1] * sum(min(count, self.crowd or count) for count in targets.counts)

@@ -1,13 +1,16 @@
 """An engine for OCRmyPDF: ``ocrmypdf --plugin projects_pbformer.ocrmypdf scan.pdf out.pdf``."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from ocrmypdf import OcrEngine, hookimpl
-from ocrmypdf.builtin_plugins import tesseract_ocr
+from ocrmypdf.builtin_plugins import pypdfium, tesseract_ocr
 from ocrmypdf.exceptions import BadArgsError
+from ocrmypdf.helpers import Resolution
 
 from ..errors import UserError
+from ..images.pdf_file import JUST_UNDER
 from ..runtime.effort import EFFORTS
 from .engine import Engine, detector_for
 
@@ -42,6 +45,29 @@ def check_options(options: Any) -> None:
         detector_for(options)
     except UserError as error:
         raise BadArgsError(str(error)) from None
+
+
+@hookimpl
+def rasterize_pdf_page(
+    input_file: Path,
+    output_file: Path,
+    raster_device: str,
+    raster_dpi: Resolution,
+    pageno: int,
+    page_dpi: Resolution | None,
+    rotation: int | None,
+    filter_vector: bool,
+    stop_on_soft_error: bool,
+    options: Any,
+    use_cropbox: bool,
+) -> Path | None:
+    """OCRmyPDF's own, at a resolution that keeps a scan as sharp as it is."""
+    exact = page_dpi or raster_dpi
+    page_dpi = Resolution(exact.x * JUST_UNDER, exact.y * JUST_UNDER)
+    page = input_file, output_file, raster_device, raster_dpi, pageno, page_dpi, rotation
+    return pypdfium.rasterize_pdf_page(
+        *page, filter_vector, stop_on_soft_error, options, use_cropbox
+    )
 
 
 @hookimpl

@@ -24,6 +24,7 @@ from .font import ASCENT, Font
 _ONE_BASELINE = 0.05  # heights; Poppler takes a word apart if its ends differ by much more
 _CURVED = 1.4  # a word's extent across its chord, over its line's height
 _LEAST_SPACE = 0.1  # heights
+_MOST_RISE = 0.5  # heights, of words that are joined; Poppler gives a run one level box
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class _Span:
     text: str
     start: float
     end: float
+    spaced: bool = True  # whether a space comes before it
 
 
 def write_text_layer(page: Page, dots_per_inch: tuple[float, float], path: Path) -> None:
@@ -53,6 +55,9 @@ def _with_spaces(line: Line) -> Iterator[_Span]:
     words = sorted(_words(line), key=lambda word: word.start + word.end)
     least = _LEAST_SPACE / float(np.divide(*measure(line.rails)))
     for word, following in pairwise(words):
+        if not following.spaced:
+            yield word
+            continue
         end = max(min(word.end, following.start - least), (word.start + word.end) / 2)
         yield from (replace(word, end=end), _Span(" ", end, max(following.start, end + least)))
     yield words[-1]
@@ -62,13 +67,16 @@ def _words(line: Line) -> list[_Span]:
     """Those with no space between them are one. Viewers put Arabic and Hebrew in order."""
     tips = np.array([word.rails[:, [0, -1]].mean(axis=0) for word in line.words])
     ends = np.sort(locate(line.rails[None], tips.reshape(1, -1, 2))[0].reshape(-1, 2)).tolist()
+    chord = np.abs(np.diff(line.rails.mean(axis=0)[[0, -1]], axis=0))
+    rise, mixed = chord.min() / measure(line.rails)[1], has_leftward(line.text or "")
     words: list[_Span] = []
     for (spaced, _, text), (start, end) in zip(spaced_words(line), ends, strict=True):
-        if words and not spaced:
+        if words and not spaced and (mixed or rise * (end - words[-1].start) < _MOST_RISE):
             last = words.pop()
             text, start, end = last.text + text, min(last.start, start), max(last.end, end)
-        words.append(_Span(text, start, end))
-    if not has_leftward(line.text or ""):
+            spaced = last.spaced
+        words.append(_Span(text, start, end, spaced or mixed))
+    if not mixed:
         return words
     leftwards = is_right_to_left(line.text or "")
     return [

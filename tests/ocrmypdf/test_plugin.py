@@ -16,6 +16,8 @@ from tests.ocrmypdf.extracting import by_pdfium, by_pdftotext, share_found
 from tests.posters import WORDS, typeset
 
 pytest.importorskip("ocrmypdf")
+from projects_pbformer import ocrmypdf as plugin
+
 PLACES = [((80 + 190 * (i % 4), 120 + 60 * (i // 4)), WORDS[i % 9], 34) for i in range(20)]
 UPRIGHT = Image.fromarray(typeset((900, 560), PLACES)[0])
 
@@ -55,6 +57,15 @@ def test_the_pages_look_as_they_did(scan, searchable):
     for before, after in zip(read_pages(scan), read_pages(searchable), strict=True):
         assert np.abs(before.rgb.astype(int) - after.rgb).mean() < 0.5
     assert scan.with_name("text.txt").read_text().count("Harbour") == 9
+
+
+@pytest.mark.parametrize("width", range(300, 306))
+def test_the_engine_is_given_a_scans_own_pixels(tmp_path, width):
+    noise = np.random.default_rng(0).integers(256, size=(width + 90, width, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(scan := tmp_path / "scan.pdf", resolution=200)
+    dpi, picture = plugin.Resolution(200, 200), tmp_path / "page.png"
+    plugin.rasterize_pdf_page(scan, picture, "png16m", dpi, 1, dpi, 0, False, True, None, False)
+    assert np.array_equal(Image.open(picture), next(iter(read_pages(scan))).rgb)
 
 
 def test_pages_are_turned_upright_and_levelled(scan):

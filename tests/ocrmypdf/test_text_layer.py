@@ -31,5 +31,13 @@ def test_a_phrase_can_be_searched_for(tmp_path, text, degrees):
         found = [document[0].get_textpage().get_text_range()]
     if shutil.which("pdftotext"):
         found.append(subprocess.check_output(["pdftotext", file, "-"]).decode())
-    assert all(word in each for word in page.text.split() for each in found)
+    assert all(word.text in each for word in page for each in found)
     assert degrees or all(page.text in each for each in found)
+
+
+def test_the_words_of_a_long_tilted_line_without_spaces_stay_at_their_heights(tmp_path):
+    page = page_of((200, 100, "请把行李|放在座位|上方不要|堵住安全|出口谢谢"), move=turn(8))
+    write_text_layer(page, (144, 144), file := tmp_path / "layer.pdf")
+    for word in page:
+        (y,) = (y for run, (_, y) in by_pdftotext(file, 0) if word.text in run)
+        assert word.polygon[:, 1].min() < 2 * y < word.polygon[:, 1].max()

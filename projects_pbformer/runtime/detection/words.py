@@ -89,7 +89,8 @@ def find_words(traces: Traces, candidates: Candidates) -> Lines:
     lengths = np.bincount(words.line, words.scores * words.columns) ** _LENGTH_WEIGHT
     merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
     # It claims its gaps too, so that no other trace's word stays between two of a line's.
-    along = ruler.within(np.linspace(*words.claims.T, RAIL_POINTS, axis=1), words.line)
+    starts, ends = words.claims.T
+    along = ruler.within(np.linspace(starts, ends, RAIL_POINTS, axis=1), words.line)
     claimed = ruler.points(along[:, None], np.array([[0], [1]]))
     kept = suppress_overlaps(claimed, merits[words.line])
     return _lines(ruler, words, np.flatnonzero(kept))
