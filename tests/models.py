@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from projects_pbformer.engine.configs import load_config
 
 SIZE = 96
-FULL = "fast/mobile_full.yaml"
+FULL = "fast/mobile_pretrain.yaml"
 """The config with every stage."""
 TINY = {
     "MODEL.DEVICE": "cpu",

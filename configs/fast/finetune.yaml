@@ -1,5 +1,7 @@
 # What `pbformer finetune` lays over the config of the model that it starts from.
 VERSION: 2
+MODEL:
+  BACKBONE: {FREEZE_AT: 2}
 INPUT:
   PAGE_SIZE_TEST: 0  # a model that doesn't zoom gets a size for the user's own images
   CROPS:
@@ -13,6 +15,7 @@ INPUT:
     FONTS: []
 DATALOADER:
   CACHE_MB: 1000
+  REPLAY_MB: 0
 DATASETS:
   WEIGHTS: []
   LINES: []
@@ -22,6 +25,7 @@ DATASETS:
 SOLVER:
   IMS_PER_BATCH: 6
   STRIPS_PER_BATCH: 72
+  PROPOSAL_ROUNDS: 3
   BASE_LR: 0.0007  # for Muon; a model that AdamW trains keeps its own
   LR_SCHEDULER_NAME: WarmupLinearLR
   DECAY_SHARE: 1.0

@@ -27,7 +27,13 @@ def saved_model(path, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["paper/total_text.yaml", "paper/dast1500_two_stage.yaml", "fast/resnet18.yaml"]
+    "name",
+    [
+        "paper/total_text.yaml",
+        "paper/dast1500_two_stage.yaml",
+        "fast/resnet18.yaml",
+        "fast/resnet50_pretrain.yaml",
+    ],
 )
 def test_reported_export_to_onnx_uses_standard_operators(pbformer, tmp_path, name):
     saved_model(tmp_path / "weights.pth", name)
