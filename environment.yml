@@ -4,7 +4,7 @@ name: pbformer
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.13  # the newest that it is built for
   - detectron2=0.6
   - pytorch * *mkl*  # x86 only: `make` leaves this line out on Arm
   - timm>=1.0.11

@@ -107,7 +107,7 @@ def true_columns(arcs: Arcs, scene: Scene) -> Floats:
 
 def _add_lines(truth: Floats, met: _Crossings, lines: Outlines) -> None:
     quarters = np.round(np.angle(met.turn) / (np.pi / 2)) % 4
-    quarters[~lines.directions.any(axis=1)[met.text]] = np.nan
+    quarters[~lines.directions[met.text].any(axis=1)] = np.nan
     at, own = met.best(1.0 * (met.inside & (np.abs(met.turn.real) < _ALIGNED)), len(truth))
     truth[..., Column.DIRECTION][at] = quarters[own]
 

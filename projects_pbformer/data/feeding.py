@@ -67,7 +67,7 @@ class PackedBatch:
 
 def with_replays(
     batches: Iterator[PackedBatch], room: float, rng: np.random.Generator
-) -> Generator[PackedBatch, None, None]:
+) -> Generator[PackedBatch]:
     """Each new batch if it is ready, and otherwise one of the latest that fit in ``room`` bytes."""
     yield (batch := next(batches))  # workers are forked by this thread, and not by the other
     kept, room, new = deque([batch]), room - batch.nbytes, 1

@@ -99,7 +99,7 @@ def _share(cfg: CfgNode, key: str) -> int:
 
 def build_train_loader(
     cfg: CfgNode, records: list[Record], seed: list[int]
-) -> Generator[list[Record], None, None]:
+) -> Generator[list[Record]]:
     """This process's share of each batch of ``SOLVER.IMS_PER_BATCH``. Close it after use."""
     seed = [*seed, comm.get_rank()]
     batches, workers = Batches(cfg, records, seed), cfg.DATALOADER.NUM_WORKERS
@@ -119,13 +119,13 @@ def build_test_loader(records: list[Record]) -> DataLoader:
     return DataLoader(share, collate_fn=lambda batch: [whole_photo(r) for r in batch])  # type: ignore[arg-type]
 
 
-def _on_device(loader: DataLoader, device: str) -> Generator[PackedBatch, None, None]:
+def _on_device(loader: DataLoader, device: str) -> Generator[PackedBatch]:
     for batch in loader:
         if isinstance(batch, Exception):
             raise batch
         yield batch.copied_to(device)
 
 
-def _unpacked(batches: Generator[PackedBatch, None, None]) -> Generator[list[Record], None, None]:
+def _unpacked(batches: Generator[PackedBatch]) -> Generator[list[Record]]:
     with closing(batches):
         yield from (batch.unpack() for batch in batches)

@@ -39,7 +39,7 @@ def sampling_matrix(order: int, points: int) -> NDArray[np.float64]:
 
 @cache
 def _fitting_matrix(order: int, points: int) -> NDArray[np.float64]:
-    return np.linalg.pinv(sampling_matrix(order, points).reshape(4, 2 * points, -1))
+    return np.asarray(np.linalg.pinv(sampling_matrix(order, points).reshape(4, 2 * points, -1)))
 
 
 @dataclass(frozen=True, eq=False)

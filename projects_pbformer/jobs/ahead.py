@@ -3,15 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _THREADS = 2
 
 
-def map_ahead(
+def map_ahead[T, R](
     work: Callable[[T], R], items: Iterable[T], ahead: int, alone: Callable[[T], bool] | None = None
 ) -> Iterator[R]:
     """As ``map``, with so many items begun early. One that goes ``alone`` waits for its turn."""

@@ -119,7 +119,7 @@ def _look_at_chunk(network: Network, photo: Mipmap, both_ways: bool, chunk: Word
         directions = np.einsum("sc,scd->sd", shares, columns[strip, :, Column.DIRECTION :])
         moves = 1 - _iou(ends, spans[strip]) * _iou(sides, np.array([MARGIN, 1 - MARGIN]))
         overruns = (np.abs(ends - 0.5) > 0.5 - 1 / COLUMNS).any(axis=1)
-        results.append((Words(rails, score, first, links, directions), moves, overruns))
+        results.append((Words(rails, score, first, links, directions), moves, np.asarray(overruns)))
     return results
 
 

@@ -229,4 +229,6 @@ class PBFormer(nn.Module):
 @cache
 def _compiled_network(cuda_graphs: bool) -> Callable[[PBFormer, Tensor], HeadOutput]:
     mode = "reduce-overhead" if cuda_graphs else "default"
-    return torch.compile(PBFormer.network, fullgraph=True, mode=mode)
+    compiled = torch.compile(PBFormer.network, fullgraph=True, mode=mode)
+    # The count of queries is read from a tensor, which torch 2.9 traces only if asked to.
+    return torch._dynamo.config.patch(capture_scalar_outputs=True)(compiled)

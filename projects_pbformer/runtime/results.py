@@ -185,7 +185,8 @@ def valid_outlines(rings: Points, tolerances: ArrayLike) -> list[Points]:
     """``valid_outline`` of each of (N, K, 2) rings, all at once where none needs mending."""
     shapes, tolerances = shapely.polygons(rings), np.broadcast_to(tolerances, len(rings))
     sound = shapely.is_valid(shapes)
-    shapes = shapely.orient_polygons(shapely.simplify(np.where(sound, shapes, None), tolerances))
+    shapes[~sound] = None
+    shapes = shapely.orient_polygons(shapely.simplify(shapes, tolerances))
     points, ends = shapely.get_coordinates(shapes), shapely.get_num_coordinates(shapes).cumsum()
     return [
         points[start : end - 1] if end > start else valid_outline(ring, tolerance)

@@ -1,6 +1,7 @@
 """Every config builds, learns and predicts."""
 
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pytest
@@ -130,14 +131,13 @@ def test_a_few_images_are_overfitted(name):
 
 @pytest.mark.parametrize("name", [PAPER, "fast/mobile.yaml"])
 @pytest.mark.parametrize("training", [False, True])
-def test_the_network_compiles_as_one_graph(name, training):
-    model = build_model(tiny_config(name)).train(training)
+def test_the_network_compiles_as_one_graph(name, training, monkeypatch):
+    model = build_model(tiny_config(name, MODEL__PBFORMER__COMPILE=True)).train(training)
     images = model.preprocess([example(0), example(1)])
     torch.compiler.reset()
-    compiled = torch.compile(model.network, fullgraph=True, backend="eager")
-    torch.testing.assert_close(
-        model.answers(compiled(images)), model.answers(model.network(images))
-    )
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager"))  # no C++
+    compiled = model.run_network(images)
+    torch.testing.assert_close(model.answers(compiled), model.answers(model.network(images)))
 
 
 @pytest.mark.parametrize("name", [PAPER, "fast/mobile.yaml"])

@@ -35,7 +35,7 @@ class Plan:
 
 PLANS = {
     ROUTER: Plan(112, 7_000, (1, 3, 9, 27)),
-    "korean": Plan(208, 14_000),
+    "korean": Plan(208, 7_000),
     "cyrillic": Plan(144, 3_000),
     "latin": Plan(144, 3_500),
     "greek": Plan(128, 2_500),

@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,6 @@ MAX_COORDINATE = 1e7
 MAX_POINTS = 10_000
 DONT_CARE = "###"
 
-T = TypeVar("T")
 Reader = Callable[[list[LabelFile]], Iterable[LabelledImage]]
 
 
@@ -59,7 +58,7 @@ def file_per_photo(read: Callable[[LabelFile], Iterable[Label]]) -> Reader:
     return each_file(read_one)
 
 
-def line_per_label(
+def line_per_label[T](
     split: Callable[[LabelFile], list[tuple[int, T]]], parse: Callable[[T, int], Label]
 ) -> Reader:
     """A reader of a file for each photo, which ``split`` cuts into a line for each text."""

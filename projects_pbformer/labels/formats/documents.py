@@ -1,12 +1,10 @@
 """Checked access to JSON documents, which may hold anything anywhere."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from ..files import BadRecord, LabelFile
 from .base import numbers, quote
-
-T = TypeVar("T")
 
 _KINDS = {list: "a list", str: "a string", object: "a value"}
 _FLAGS = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
@@ -57,7 +55,7 @@ def size(record: dict[str, Any], width: str, height: str) -> tuple[int, int] | N
     return (across, down) if across > 0 and down > 0 else None
 
 
-def each(
+def each[T](
     file: LabelFile, items: list[Any], read: Callable[[Any], T], place: str, line: int | None = None
 ) -> Iterator[T]:
     """Read a list's objects. A bad one is reported by its place, as ``annotations[7]``."""

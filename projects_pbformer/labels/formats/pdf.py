@@ -78,8 +78,8 @@ def _letters(page: "PageText") -> Iterator[tuple[_Run, bool]]:
     shown = ((as_points(centres) > 0) & (as_points(centres) < page.size)).all(axis=1)
     spaced = page.spaced & ~(stacked & np.roll(stacked, 1))
     rows = zip(*(x.tolist() for x in (headings, ems, baselines, lows, highs)), strict=True)
-    for index, row in enumerate(rows):
-        if shown[index]:
+    for index, (row, is_shown) in enumerate(zip(rows, shown.tolist(), strict=True)):
+        if is_shown:
             yield _Run(page.letters[index], *row), bool(spaced[index])
 
 
