@@ -75,11 +75,11 @@ def _letters(page: "PageText") -> Iterator[tuple[_Run, bool]]:
     corners = page.corners / headings[:, None]
     baselines = np.where(stacked, corners.imag.mean(1) + ems / 3, (page.origins / headings).imag)
     lows, highs = (f(corners.real, axis=1) + 1j * f(corners.imag, axis=1) for f in (np.min, np.max))
-    shown = ((as_points(centres) > 0) & (as_points(centres) < page.size)).all(axis=1)
+    shown = (as_points(centres) > 0) & (as_points(centres) < page.size)
     spaced = page.spaced & ~(stacked & np.roll(stacked, 1))
     rows = zip(*(x.tolist() for x in (headings, ems, baselines, lows, highs)), strict=True)
-    for index, (row, is_shown) in enumerate(zip(rows, shown.tolist(), strict=True)):
-        if is_shown:
+    for index, row in enumerate(rows):
+        if shown[index].all():
             yield _Run(page.letters[index], *row), bool(spaced[index])
 
 
