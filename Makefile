@@ -40,7 +40,7 @@ figures: setup
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/interfaces.py $(DATA)/icdar2015/val
 	$(BIN)/python benchmarks/startup.py
-	$(BIN)/python benchmarks/int8.py $(LABELS)/Train $(LABELS)/Val
+	$(BIN)/python benchmarks/int8.py $(LABELS)/Val $(WORD_SETS:%=$(DATA)/%/val)
 	$(BIN)/python benchmarks/deformable_attention.py
 	$(BIN)/python benchmarks/reading.py $(DATA)
 	$(BIN)/python benchmarks/scoring.py

@@ -71,7 +71,8 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     image = torch.zeros(*canvas_size(256, 384, square=False), 3, dtype=torch.uint8)
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
     outputs = list(Answers._fields[: 3 if model.zoom_map else 2])
-    exported = trace(_FirstStage(model), {"image": image}, sides, outputs)
+    int8 = cfg.MODEL.PBFORMER.INT8 and model.settings.traces
+    exported = trace(_FirstStage(model), {"image": image}, sides, outputs, int8)
 
     padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
     settings = {"format": onnx_network.FORMAT, "padding": padding} | asdict(model.settings)
@@ -81,7 +82,6 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
         examples = image.new_zeros(5, strip.HEIGHT, strip.WIDTH, 3), torch.ones(5)
         inputs = dict(zip(model.second_look.inputs, examples, strict=False))
         count = {0: torch.export.Dim("strips")}
-        int8 = cfg.MODEL.PBFORMER.INT8 and model.settings.traces
         look = trace(_SecondLook(model.second_look), inputs, count, ["columns"], int8)
         metadata[onnx_network.SECOND_LOOK_KEY] = base64.b64encode(look.SerializeToString()).decode()
     helper.set_model_props(exported, metadata)

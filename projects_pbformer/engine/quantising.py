@@ -1,4 +1,4 @@
-"""Turning the tracer's convolutions into int8, which is two to three times as fast."""
+"""Turning dense convolutions into int8, which is two to three times as fast."""
 
 import logging
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from ..synth import Sample, Synthesizer
 
 _PICTURES = 24  # rendered ones, on which the activations' ranges are measured
 _BETWEEN_CONVOLUTIONS = ("Add", "Relu")
+_WIDE = 64  # channels
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -29,9 +30,13 @@ class _Examples(quantization.CalibrationDataReader):
 
 
 def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The tracer, with its convolutions and what joins them in int8."""
-    synthesizer = Synthesizer(size=(384, 384))
-    examples = (_strips(x) for x in map(synthesizer.render, range(_PICTURES)) if x.texts)
+    """The tracer with all its convolutions in int8, or a first stage with its wide 3 x 3 ones.
+
+    A MobileNet's own would lose accuracy, and gain no time.
+    """
+    name, synthesizer = model.graph.input[0].name, Synthesizer(size=(384, 384))
+    is_tracer, samples = name == "strips", map(synthesizer.render, range(_PICTURES))
+    examples = (_strips(x) if is_tracer else x.rgb for x in samples if x.texts)
     with TemporaryDirectory() as scratch:
         folded, result = Path(scratch, "folded.onnx"), Path(scratch, "int8.onnx")
         options = SessionOptions()
@@ -43,25 +48,31 @@ def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
             quantization.quantize_static(
                 folded,
                 result,
-                _Examples(model.graph.input[0].name, examples),
-                nodes_to_quantize=_convolutional(onnx.load(folded).graph),
+                _Examples(name, examples),
+                nodes_to_quantize=_convolutional(onnx.load(folded).graph, every=is_tracer),
                 op_types_to_quantize=["Conv", *_BETWEEN_CONVOLUTIONS],
                 per_channel=True,
                 reduce_range=True,  # without VNNI, a CPU adds pairs of products in 16 bits
                 activation_type=quantization.QuantType.QUInt8,
-                extra_options={"CalibMovingAverage": True},
+                extra_options={"CalibMovingAverage": is_tracer},
             )
         finally:
             logging.disable(logging.NOTSET)
         return onnx.load(result)
 
 
-def _convolutional(graph: onnx.GraphProto) -> list[str]:
+def _convolutional(graph: onnx.GraphProto, every: bool) -> list[str]:
     """The names of the convolutions, and of the simple nodes whose inputs all come from those."""
+    shapes = {weight.name: weight.dims for weight in graph.initializer}
+
+    def is_chosen(convolution: onnx.NodeProto) -> bool:
+        _, channels, *size = shapes[convolution.input[1]]
+        return every or (channels >= _WIDE and size == [3, 3])
+
     names: list[str] = []
     outputs: set[str] = set()
     for node in graph.node:
-        if node.op_type == "Conv" or (
+        if (node.op_type == "Conv" and is_chosen(node)) or (
             node.op_type in _BETWEEN_CONVOLUTIONS and outputs >= set(node.input)
         ):
             names.append(node.name)
