@@ -116,7 +116,7 @@ class Trainer(TrainerBase):
                     signal_number = self.run_step()
                     self.after_step()
                     self.iter += 1
-                    self._tend(signal_number)
+                    self._between_steps(signal_number)
                 self.save_checkpoint()
                 self.validate()
                 self._save(FINAL)
@@ -179,8 +179,8 @@ class Trainer(TrainerBase):
         }
         self._save(CHECKPOINT, trainer=state)
 
-    def _tend(self, signal_number: int) -> None:
-        """Between two steps: save, stop or validate, as is due."""
+    def _between_steps(self, signal_number: int) -> None:
+        """Save, stop, validate or find proposals anew, as is due."""
 
         def due(period: int) -> bool:
             return period > 0 and self.iter % period == 0 and self.progress < 1
