@@ -20,7 +20,6 @@ from ..images.mipmap import Mipmap
 from ..runtime.backends.network import Network
 from ..runtime.detection.proposals import Candidates
 from ..runtime.detection.suppression import overlaps, suppress_overlaps
-from ..runtime.detection.tracing import Seeds
 from ..runtime.effort import EFFORTS
 from ..runtime.pipeline import Pipeline
 
@@ -88,9 +87,7 @@ def _on_mirror_image(pipeline: Pipeline, photo: Mipmap) -> Candidates:
         old = legacy.candidates(pipeline, mirrored)
         found = Candidates(old.rails, old.scores)
     else:
-        tiles = pipeline.proposals(mirrored)
-        words = Candidates.join(tile.candidates for tile in tiles)
-        peaks = Seeds.join(tile.peaks for tile in tiles)
+        words, peaks = pipeline.candidates(mirrored)
         spots = peaks.arcs.rails(np.linspace(-0.5, 0.5, RAIL_POINTS))
         # Most peaks lie on some candidate, and would crowd out the mistakes.
         others = _apart_from(Candidates(spots, _PEAK_SCALE * peaks.scores), words.rails, 0.5)

@@ -1,6 +1,7 @@
 """One knob for speed against accuracy. All efforts use the same weights and the same threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from ..errors import UserError
 
@@ -16,6 +17,8 @@ class Effort:
         least_score, least_peak: Of a candidate, and of a peak of the line map, to be traced from.
         framing: The IoU of a line's height with its strip's, under which it is framed anew.
         back_off: If positive, a photo of huge text is also seen at this share of the first size.
+        passes: The first stage searches once at each of these enlargements, and a word's score
+            takes the mean of them. A false word seldom shows at two.
     """
 
     name: str
@@ -27,6 +30,11 @@ class Effort:
     least_peak: float = 0.35
     framing: float = 0.8
     back_off: float = 0.0
+    passes: tuple[float, ...] = (1.0,)
+
+    def enlarged(self, factor: float) -> Self:
+        lengths = {name: factor * getattr(self, name) for name in ("least_scale", "fine", "zoomed")}
+        return replace(self, sizes=tuple(factor * size for size in self.sizes), **lengths)
 
 
 EFFORTS = {
@@ -34,7 +42,7 @@ EFFORTS = {
     for effort in (
         Effort("fast", (0.6875,), 0.26, fine=10, zoomed=16, least_score=0.25, framing=0.7),
         Effort("normal", (1.0,), 0.4, fine=12, zoomed=17),
-        Effort("best", (1.0,), 0.6, fine=14, zoomed=20, framing=0.9),
+        Effort("best", (1.0,), 0.4, fine=12, zoomed=17, framing=0.9, passes=(1.0, 1.4)),
     )
 }
 

@@ -61,15 +61,26 @@ class Pipeline:
             sides, scores = see_whole(self.network, photo.rgb, self.size, self.threshold)
             return Lines.by_geometry(long_sides(sides, RAIL_POINTS), scores, sides)
 
-        tiles = self.proposals(photo)
-        words = Candidates.join(tile.candidates for tile in tiles)
+        factors = (1.0,) if self.size else self.effort.passes
+        passes, peaks = zip(*(self.candidates(photo, factor) for factor in factors), strict=True)
+        words = Candidates.join(passes)
         if traces:
-            seeds = Seeds.at(Arcs.of_rails(words.rails), words.scores)
-            waves = [seeds, Seeds.join(tile.peaks for tile in tiles)]
+            waves = [Seeds.at(Arcs.of_rails(words.rails), words.scores), Seeds.join(peaks)]
             if len(stretches := trace(self.network, photo, waves, self.effort)):
-                return find_words(stitch(stretches), words)
+                return find_words(stitch(stretches), passes)
         words = words[suppress_overlaps(words.rails, words.scores) & (not traces)]
         return Lines.by_geometry(words.rails, words.scores)
+
+    def candidates(self, photo: Mipmap, factor: float = 1.0) -> tuple[Candidates, Seeds]:
+        """The words and the line map's peaks of one pass, with the photo enlarged by ``factor``."""
+        settings = self.network.settings
+        if not settings.zooms:  # such a model would lose its large words in tiles
+            size = self.size or round(factor * settings.long_side)
+            sides, scores = see_whole(self.network, photo.rgb, size, self.effort.least_score)
+            words = Candidates(long_sides(sides, RAIL_POINTS), scores)
+            return words.sound(), Seeds.at(Arcs.of_rails(words.rails[:0]), scores[:0])
+        tiles = replace(self, effort=self.effort.enlarged(factor)).proposals(photo)
+        return Candidates.join(x.candidates for x in tiles), Seeds.join(x.peaks for x in tiles)
 
     def proposals(self, photo: Mipmap) -> list[TileResult]:
         settings = self.network.settings

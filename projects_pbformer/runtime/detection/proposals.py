@@ -41,6 +41,10 @@ class Candidates(Table):
     rails: Points
     scores: Floats
 
+    def sound(self) -> "Candidates":
+        """Without those that are inside out, or too thin to be text."""
+        return self[(chain_areas(to_chains(self.rails)) > 0) & (measure(self.rails)[1] > _THINNEST)]
+
 
 @dataclass(frozen=True, eq=False)
 class TileResult:
@@ -133,8 +137,7 @@ def _candidates(answers: Answers, effort: Effort) -> Candidates:
         doubled = (1, 1j) @ answers.fine_text[2:, y, x]
         across = ((spines[:, -1] - spines[:, 0]) ** 2 * doubled.conj()).real < 0
         rails = where(across & (np.divide(*measure(rails)) < 4), quarter_turned(rails), rails)
-    sound = (chain_areas(to_chains(rails)) > 0) & (measure(rails)[1] > _THINNEST)
-    return Candidates(rails, answers.scores[likely].astype(np.float64))[sound]
+    return Candidates(rails, answers.scores[likely].astype(np.float64)).sound()
 
 
 def _peaks(answers: Answers, effort: Effort) -> Seeds:

@@ -4,6 +4,7 @@ Shapes:
     N: words    L: lines    M: points along a rail
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -82,9 +83,10 @@ class _Words(Table):
     columns: Indices
 
 
-def find_words(traces: Traces, candidates: Candidates) -> Lines:
+def find_words(traces: Traces, passes: Sequence[Candidates]) -> Lines:
+    """``passes`` are the first stage's words, from each time that it searched the photo."""
     ruler = _Ruler.of(traces)
-    words = _cut(ruler, candidates)
+    words = _cut(ruler, passes)
     # A word wins with its line, or two traces of one line would each keep some of its words.
     lengths = np.bincount(words.line, words.scores * words.columns) ** _LENGTH_WEIGHT
     merits = np.maximum.reduceat(words.scores, _firsts(words.line)) * lengths
@@ -96,7 +98,7 @@ def find_words(traces: Traces, candidates: Candidates) -> Lines:
     return _lines(ruler, words, np.flatnonzero(kept))
 
 
-def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
+def _cut(ruler: _Ruler, passes: Sequence[Candidates]) -> _Words:
     traces, x = ruler.traces, ruler.x
     first, last = _runs(traces, ruler.starts)
     line, columns = traces.line[first], last + 1 - first
@@ -118,7 +120,9 @@ def _cut(ruler: _Ruler, candidates: Candidates) -> _Words:
     totals = np.cumsum(np.append(0, traces.score))
     own = (totals[last + 1] - totals[first]) / columns
     seeds = np.maximum.reduceat(traces.seed_score, ruler.starts)[line]
-    support = _support(rails, candidates, _SEED_SUPPORT * seeds)
+    support = np.mean([_support(rails, each) for each in passes], axis=0).clip(
+        _SEED_SUPPORT * seeds
+    )
     scores = own ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
     spans, inner = np.stack([starts, ends], axis=1), np.flatnonzero(np.diff(line) == 0)
     claims = spans.copy()
@@ -159,10 +163,10 @@ def _runs(traces: Traces, line_starts: Indices) -> tuple[Indices, Indices]:
     return changes[::2], changes[1::2] - 1
 
 
-def _support(rails: Points, candidates: Candidates, least: Floats) -> Floats:
+def _support(rails: Points, candidates: Candidates) -> Floats:
     """(N,): the first stage's score for each word."""
     pairs, _, ious = overlaps(rails, candidates.rails)
-    support = least.copy()
+    support = np.zeros(len(rails))
     np.maximum.at(
         support, pairs[:, 0], candidates.scores[pairs[:, 1]] * np.interp(ious, _SAME_WORD, (0, 1))
     )

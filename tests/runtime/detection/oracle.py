@@ -34,4 +34,4 @@ class Oracle:
         return tracing.trace(self, None, [seeds], EFFORTS["normal"])
 
     def lines(self, arcs, monkeypatch):
-        return find_words(stitch(self.stretches(arcs, monkeypatch)), NO_CANDIDATES)
+        return find_words(stitch(self.stretches(arcs, monkeypatch)), [NO_CANDIDATES])

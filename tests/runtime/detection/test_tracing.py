@@ -91,7 +91,7 @@ def test_a_stretch_that_only_shows_a_line_again_starts_none_of_its_own(monkeypat
 def test_words_that_reach_over_each_other_meet_in_their_gap(monkeypatch):
     oracle, words = line([0, 0.9, 1.8, 6])
     traces = stitch(oracle.stretches(Arcs.of_rails(words[2:]), monkeypatch))
-    lines = find_words(replace(traces, reach=traces.reach + 0.7 * HEIGHT), NO_CANDIDATES)
+    lines = find_words(replace(traces, reach=traces.reach + 0.7 * HEIGHT), [NO_CANDIDATES])
     starts, ends = lines.word_rails[:, 0, [0, -1], 0].T
     assert lines.counts.tolist() == [3] and (starts[1:] >= ends[:-1] - 1e-6).all()
 
