@@ -120,9 +120,8 @@ def _cut(ruler: _Ruler, passes: Sequence[Candidates]) -> _Words:
     totals = np.cumsum(np.append(0, traces.score))
     own = (totals[last + 1] - totals[first]) / columns
     seeds = np.maximum.reduceat(traces.seed_score, ruler.starts)[line]
-    support = np.mean([_support(rails, each) for each in passes], axis=0).clip(
-        _SEED_SUPPORT * seeds
-    )
+    support = np.mean([_support(rails, each) for each in passes], axis=0)
+    support = np.maximum(support, _SEED_SUPPORT * seeds)
     scores = own ** (1 - FIRST_STAGE_WEIGHT) * support**FIRST_STAGE_WEIGHT
     spans, inner = np.stack([starts, ends], axis=1), np.flatnonzero(np.diff(line) == 0)
     claims = spans.copy()

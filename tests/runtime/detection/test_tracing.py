@@ -8,10 +8,11 @@ import pytest
 
 from projects_pbformer.data.outlines import Outlines
 from projects_pbformer.data.scene import Scene
-from projects_pbformer.geometry import iou
-from projects_pbformer.geometry.rails import half_turned, measure, to_chains, to_rings
+from projects_pbformer.geometry import iou, resample
+from projects_pbformer.geometry.rails import RAIL_POINTS, half_turned, measure, to_chains, to_rings
 from projects_pbformer.layout import upright
 from projects_pbformer.runtime.detection.arcs import Arcs
+from projects_pbformer.runtime.detection.proposals import Candidates
 from projects_pbformer.runtime.detection.stitching import stitch
 from projects_pbformer.runtime.detection.strips import LENGTH
 from projects_pbformer.runtime.detection.tracing import Stretches
@@ -100,3 +101,11 @@ def test_close_lines_and_far_cells_stay_apart(monkeypatch):
     texts = [rails(start, start + 5, y=y) for y in (0, 1.1 * HEIGHT) for start in (0, 6.5)]
     oracle = Oracle(Scene("", None, outlines(texts), outlines(texts), True))
     assert oracle.lines(Arcs.of_rails(np.array(texts)), monkeypatch).counts.tolist() == [1] * 4
+
+
+def test_a_word_that_one_of_two_passes_misses_scores_less(monkeypatch):
+    oracle, words = line([0, 3, 6])
+    traces = stitch(oracle.stretches(Arcs.of_rails(words), monkeypatch))
+    both, first = (Candidates(resample(words[:n], RAIL_POINTS), np.ones(n)) for n in (2, 1))
+    alone, twice = (find_words(traces, passes).scores for passes in ([both], [both, first]))
+    assert twice[0] == pytest.approx(alone[0]) and twice[1] < 0.9 * alone[1]
