@@ -48,7 +48,8 @@ Page = tuple[Image.Image, str]
 def messages(locale: str) -> list[str]:
     found = []
     for name in CATALOGUES:
-        found += vars(gettext.translation(name, "/usr/share/locale", [locale]))["_catalog"].values()
+        catalogue = gettext.translation(name, "/usr/share/locale", [locale], fallback=True)
+        found += vars(catalogue).get("_catalog", {}).values()
     plain = (" ".join(MARKUP.sub("", message).split()) for message in found)
     return [
         x
@@ -116,10 +117,10 @@ def tesseract(page: Image.Image, language: str) -> str:
     ).stdout.decode()
 
 
-def in_a_wrong_script(pairs: Sequence[tuple[str, str]]) -> str:
+def in_a_wrong_script(pairs: Sequence[tuple[str, str]], needs_head: bool) -> str:
     """How many words were read with a letter of a script that their page doesn't have.
 
-    On a page that has some Latin, a Latin word counts too if it is like none of that page's.
+    In a script that needs a head, a Latin word counts too if it is like none of its page's.
     """
 
     def scripts(text: str) -> set[str]:
@@ -128,7 +129,11 @@ def in_a_wrong_script(pairs: Sequence[tuple[str, str]]) -> str:
 
     wrong = [
         bool(scripts(word) - scripts(true) - {"LATIN"})
-        or (scripts(word) == {"LATIN"} and not get_close_matches(word, LATIN.findall(true), 1, 0.4))
+        or (
+            needs_head
+            and scripts(word) == {"LATIN"}
+            and not get_close_matches(word, LATIN.findall(true), 1, 0.4)
+        )
         for true, read in pairs
         for word in read.split()
     ]
@@ -171,7 +176,8 @@ def main() -> None:
         elif shutil.which("tesseract"):
             theirs = f"{character_f((text, tesseract(x, language)) for x, text in pages):.3f}"
         own = "" if language in UNREADABLE else f"{character_f(ours):.3f}"
-        print(f"| {language} | {name} | {own} | {theirs} | {in_a_wrong_script(ours)} |", flush=True)
+        wrong = in_a_wrong_script(ours, language not in WITHOUT_HEADS)
+        print(f"| {language} | {name} | {own} | {theirs} | {wrong} |", flush=True)
 
 
 if __name__ == "__main__":
