@@ -1,4 +1,4 @@
-# The long first phase of `resnet50`: scenes from every source, on one GPU.
+# The long first phase of `resnet50`: a level rate, on scenes from every source.
 _BASE_: base.yaml
 SEED: 1
 MODEL:
@@ -21,29 +21,28 @@ INPUT:
   MIN_SIZE_TEST: 800
   MAX_SIZE_TEST: 800
   CROPS:
-    SIZES: [448, 320, 320, 448, 448, 576, 576, 800]
+    SIZES: [320, 256, 256, 320, 320, 448, 448, 672]
     ZOOM: [0.55, 1.45]
     TURNED: 0.25
     CLOSE_UP: 0.2
-    SYNTHETIC: 0.07
-    PASTED: 0.2
+    SYNTHETIC: 0.05
+    PASTED: 0.15
 DATASETS:
   TRAIN: [total_text_train, mlt2017_latin_train, icdar2015_train]
-  WEIGHTS: [0.55, 0.33, 0.12]
+  WEIGHTS: [0.58, 0.3, 0.12]
 DATALOADER:
-  NUM_WORKERS: 5
-  CACHE_MB: 15000
-  REPLAY_MB: 8000
+  NUM_WORKERS: 0
+  CACHE_MB: 4000
 SOLVER:
-  IMS_PER_BATCH: 32
+  IMS_PER_BATCH: 24
   BASE_LR: 0.0012
   TRUNK_LR_FACTOR: 0.2
-  DECAY_SHARE: 0.6
-  WARMUP_ITERS: 150
-  MAX_ITER: 100000
-  MAX_MINUTES: 21.0
+  DECAY_SHARE: 0.0
+  WARMUP_ITERS: 100
+  MAX_ITER: 15000
+  MAX_MINUTES: 0.0
   AVERAGE_DECAY: 0.998
-  CHECKPOINT_PERIOD: 1000
+  CHECKPOINT_PERIOD: 25
 TEST:
-  EVAL_PERIOD: 2500
+  EVAL_PERIOD: 500
 OUTPUT_DIR: output/resnet50_pretrain
