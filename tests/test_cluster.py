@@ -16,7 +16,7 @@ MANUAL = (Path(__file__).parents[1] / "docs/output.md").read_text("utf-8")
 
 
 def test_a_folder_is_read_with_one_detector_for_each_worker(tmp_path):
-    for number in range(6):
+    for number in range(1, 7):
         page = Image.fromarray(typeset((260, 80), [((20, 20), f"Pier {number}", 30)])[0])
         write_pages(tmp_path / f"{number}.pdf", [page, page])
     names = {"__name__": "__main__"}
@@ -32,4 +32,4 @@ def test_a_folder_is_read_with_one_detector_for_each_worker(tmp_path):
     ):
         texts = names["read_folder"](client, tmp_path)
         assert len({process for process, _ in client.run(detectors).values()}) == 2
-    assert list(texts.values()) == [f"Pier {number}\n\f" * 2 for number in range(6)]
+    assert list(texts.values()) == [f"Pier {number}\n\f" * 2 for number in range(1, 7)]

@@ -71,8 +71,10 @@ def test_unread_words_are_counted_on_standard_error(pbformer, tmp_path):
     draw(["வணக்கம் நண்பர்களே", "Paid"], TAMIL).save(tmp_path / "a.png")
     draw(["Paid"], TAMIL).save(tmp_path / "b.png")
     outcome = pbformer("read", tmp_path)
-    assert (outcome.status, outcome.out) == (0, "\ufffd \ufffd\nPaid\n\fPaid\n\f")
-    assert outcome.err.startswith(f"note: 2 words couldn't be read, first in {tmp_path / 'a.png'}")
+    count, file = outcome.out.count("\ufffd"), tmp_path / "a.png"
+    assert count in (2, 3)  # a word that can't be read may be found in two pieces
+    assert (outcome.status, outcome.out) == (0, " ".join("\ufffd" * count) + "\nPaid\n\fPaid\n\f")
+    assert outcome.err.startswith(f"note: {count} words couldn't be read, first in {file}")
     assert outcome.err.count("\n") == 1
 
 

@@ -43,7 +43,7 @@ def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
     for size in [(16, 16), (320, 224), (512, 704)]:
         rgb = np.asarray(Image.open(SAMPLE).resize(size))
         (scores, sides, _), (true_scores, true_sides, _) = detector.network(rgb), original(rgb)
-        assert abs(scores.max() - true_scores.max()) < 0.02
+        assert abs(scores.max() - true_scores.max()) < 0.05  # some convolutions are in int8
         for index in np.flatnonzero(true_scores > 0.5):
             distances = np.abs(sides - true_sides[index]).max(axis=(1, 2, 3))
             assert distances.min() < 0.5

@@ -67,11 +67,9 @@ class Letters:
 
     @classmethod
     def decode(cls, steps: Steps, native: bool = True) -> Self:
-        """Greedy CTC."""
-        count = len(steps.labels)
-        runs = np.array(
-            [i for i in range(count) if not i or steps.labels[i] != steps.labels[i - 1]]
-        )
+        """Greedy CTC. A head's steps are so close that two cases side by side are one letter."""
+        count, same = len(steps.labels), steps.labels if native else [*map(str.lower, steps.labels)]
+        runs = np.array([i for i in range(count) if not i or same[i] != same[i - 1]])
         labels = [steps.labels[index] for index in runs.tolist()]
         inked = np.array([bool(label.strip()) for label in labels])
         places = (runs + np.diff(runs, append=count) / 2) / count
