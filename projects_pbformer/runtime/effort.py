@@ -18,7 +18,7 @@ class Effort:
         framing: The IoU of a line's height with its strip's, under which it is framed anew.
         back_off: If positive, a photo of huge text is also seen at this share of the first size.
         passes: The first stage searches once at each of these enlargements, and a word's score
-            takes the mean of them. A false word seldom shows at two.
+            takes the mean of them.
     """
 
     name: str

@@ -1,5 +1,3 @@
-# ruff: noqa: RUF001
-
 import numpy as np
 
 from projects_pbformer.runtime.recognition.letters import Letters, Steps
