@@ -27,7 +27,7 @@ def _add_model(model: CfgNode) -> None:
     model.PBFORMER.LINE_MAP = False
     # fast, normal or best: as `pbformer detect --effort`, for evaluation and DefaultPredictor.
     model.PBFORMER.EFFORT = "normal"
-    # Export a model that has a LineTracer with that, and its wide 3 x 3 convolutions, in int8.
+    # If the model has a LineTracer, export it and the first stage's wide convolutions in int8.
     model.PBFORMER.INT8 = False
     # Run the network through torch.compile, with CUDA graphs when it predicts on a GPU.
     model.PBFORMER.COMPILE = False

@@ -1,7 +1,5 @@
 # What `pbformer finetune` lays over the config of the model that it starts from.
 VERSION: 2
-MODEL:
-  BACKBONE: {FREEZE_AT: 2}
 INPUT:
   PAGE_SIZE_TEST: 0  # a model that doesn't zoom gets a size for the user's own images
   CROPS:

@@ -22,6 +22,7 @@ from ..runtime.backends.network import SIZE_DIVISIBILITY, Answers, canvas_size
 from ..runtime.detection import strips
 from .graphs import trace
 from .models import load_model, save_model
+from .quantising import first_stage_in_int8, tracer_in_int8
 
 
 class _FirstStage(nn.Module):
@@ -72,7 +73,8 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
     sides = {axis: SIZE_DIVISIBILITY * torch.export.Dim(name) for axis, name in enumerate("hw")}
     outputs = list(Answers._fields[: 3 if model.zoom_map else 2])
     int8 = cfg.MODEL.PBFORMER.INT8 and model.settings.traces
-    exported = trace(_FirstStage(model), {"image": image}, sides, outputs, int8)
+    first, second = (first_stage_in_int8, tracer_in_int8) if int8 else (None, None)
+    exported = trace(_FirstStage(model), {"image": image}, sides, outputs, first)
 
     padding = [round(value) for value in cfg.MODEL.PIXEL_MEAN]
     settings = {"format": onnx_network.FORMAT, "padding": padding} | asdict(model.settings)
@@ -82,7 +84,7 @@ def export_onnx(cfg: CfgNode, path: Path) -> None:
         examples = image.new_zeros(5, strip.HEIGHT, strip.WIDTH, 3), torch.ones(5)
         inputs = dict(zip(model.second_look.inputs, examples, strict=False))
         count = {0: torch.export.Dim("strips")}
-        look = trace(_SecondLook(model.second_look), inputs, count, ["columns"], int8)
+        look = trace(_SecondLook(model.second_look), inputs, count, ["columns"], second)
         metadata[onnx_network.SECOND_LOOK_KEY] = base64.b64encode(look.SerializeToString()).decode()
     helper.set_model_props(exported, metadata)
     with replacing(path) as file:

@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,13 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from .quantising import quantised
-
 
 def trace(
     network: nn.Module,
     inputs: dict[str, Tensor],
     axes: dict[int, Any],
     outputs: list[str],
-    int8: bool = False,
+    quantise: Callable[[onnx.ModelProto], onnx.ModelProto] | None = None,
 ) -> onnx.ModelProto:
     """``axes`` are those of every input whose size may change."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -34,7 +33,7 @@ def trace(
             verbose=False,
         )
     assert program is not None
-    exported = quantised(program.model_proto) if int8 else program.model_proto
+    exported = quantise(program.model_proto) if quantise else program.model_proto
     for node in exported.graph.node:  # stack traces, with the paths of the exporting machine
         node.ClearField("metadata_props")
     constants = [buffer for name, buffer in network.named_buffers() if "running_" not in name]

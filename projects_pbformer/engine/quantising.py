@@ -1,7 +1,7 @@
 """Turning dense convolutions into int8, which is two to three times as fast."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,14 +29,28 @@ class _Examples(quantization.CalibrationDataReader):
         return next(self._inputs, None)
 
 
-def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The tracer with all its convolutions in int8, or a first stage with its wide 3 x 3 ones.
+def tracer_in_int8(model: onnx.ModelProto) -> onnx.ModelProto:
+    """All its convolutions, and what joins them."""
+    return _quantised(model, map(_strips, _samples()), lambda _: True, moving_average=True)
 
-    A MobileNet's own would lose accuracy, and gain no time.
-    """
-    name, synthesizer = model.graph.input[0].name, Synthesizer(size=(384, 384))
-    is_tracer, samples = name == "strips", map(synthesizer.render, range(_PICTURES))
-    examples = (_strips(x) if is_tracer else x.rgb for x in samples if x.texts)
+
+def first_stage_in_int8(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Only its wide 3 x 3 convolutions. A MobileNet's own would lose accuracy, and gain no time."""
+    pictures = (sample.rgb for sample in _samples())
+    return _quantised(model, pictures, lambda shape: shape[1] >= _WIDE and shape[2:] == [3, 3])
+
+
+def _samples() -> Iterator[Sample]:
+    return (x for x in map(Synthesizer(size=(384, 384)).render, range(_PICTURES)) if x.texts)
+
+
+def _quantised(
+    model: onnx.ModelProto,
+    examples: Iterator[Pixels],
+    is_chosen: Callable[[list[int]], bool],
+    moving_average: bool = False,
+) -> onnx.ModelProto:
+    """``is_chosen`` takes the shape of a convolution's weights."""
     with TemporaryDirectory() as scratch:
         folded, result = Path(scratch, "folded.onnx"), Path(scratch, "int8.onnx")
         options = SessionOptions()
@@ -48,31 +62,26 @@ def quantised(model: onnx.ModelProto) -> onnx.ModelProto:
             quantization.quantize_static(
                 folded,
                 result,
-                _Examples(name, examples),
-                nodes_to_quantize=_convolutional(onnx.load(folded).graph, every=is_tracer),
+                _Examples(model.graph.input[0].name, examples),
+                nodes_to_quantize=_convolutional(onnx.load(folded).graph, is_chosen),
                 op_types_to_quantize=["Conv", *_BETWEEN_CONVOLUTIONS],
                 per_channel=True,
                 reduce_range=True,  # without VNNI, a CPU adds pairs of products in 16 bits
                 activation_type=quantization.QuantType.QUInt8,
-                extra_options={"CalibMovingAverage": is_tracer},
+                extra_options={"CalibMovingAverage": moving_average},
             )
         finally:
             logging.disable(logging.NOTSET)
         return onnx.load(result)
 
 
-def _convolutional(graph: onnx.GraphProto, every: bool) -> list[str]:
+def _convolutional(graph: onnx.GraphProto, is_chosen: Callable[[list[int]], bool]) -> list[str]:
     """The names of the convolutions, and of the simple nodes whose inputs all come from those."""
-    shapes = {weight.name: weight.dims for weight in graph.initializer}
-
-    def is_chosen(convolution: onnx.NodeProto) -> bool:
-        _, channels, *size = shapes[convolution.input[1]]
-        return every or (channels >= _WIDE and size == [3, 3])
-
+    shapes = {weight.name: list(weight.dims) for weight in graph.initializer}
     names: list[str] = []
     outputs: set[str] = set()
     for node in graph.node:
-        if (node.op_type == "Conv" and is_chosen(node)) or (
+        if (node.op_type == "Conv" and is_chosen(shapes[node.input[1]])) or (
             node.op_type in _BETWEEN_CONVOLUTIONS and outputs >= set(node.input)
         ):
             names.append(node.name)

@@ -75,11 +75,11 @@ def _letters(page: "PageText") -> Iterator[tuple[_Run, bool]]:
     corners = page.corners / headings[:, None]
     baselines = np.where(stacked, corners.imag.mean(1) + ems / 3, (page.origins / headings).imag)
     lows, highs = (f(corners.real, axis=1) + 1j * f(corners.imag, axis=1) for f in (np.min, np.max))
-    shown = (as_points(centres) > 0) & (as_points(centres) < page.size)
+    shown = np.logical_and(*((as_points(centres) > 0) & (as_points(centres) < page.size)).T)
     spaced = page.spaced & ~(stacked & np.roll(stacked, 1))
     rows = zip(*(x.tolist() for x in (headings, ems, baselines, lows, highs)), strict=True)
     for index, row in enumerate(rows):
-        if shown[index].all():
+        if shown[index]:
             yield _Run(page.letters[index], *row), bool(spaced[index])
 
 
