@@ -2,11 +2,12 @@
 
 import unicodedata
 from dataclasses import replace
+from itertools import islice, takewhile
 
 import numpy as np
 
 from ...geometry import Points
-from ...geometry.rails import measure
+from ...geometry.rails import Floats, measure, widened
 from ...images.mipmap import Mipmap
 from ...layout import Lines
 from .letters import Letters
@@ -14,6 +15,7 @@ from .ppocr import cut_strip
 
 _LENGTH = 3.0  # heights, at least for each letter that was read in one
 _THICKNESS = 0.3  # of its height, at most; small letters take over 0.4
+_SHRUNKEN = 0.75  # of the height of a line's tallest word
 
 
 def without_leaders(
@@ -21,13 +23,39 @@ def without_leaders(
 ) -> tuple[Lines, list[list[Letters]]]:
     """They lose their letters and their scores, so that they aren't marked as unread words."""
     words = [part for parts in letters for part in parts]
-    counts = np.array([max(len(word), 1) for word in words])
-    leaders = np.divide(*measure(lines.word_rails)) > _LENGTH * counts
-    leaders &= [not _is_dash(word) for word in words]
-    leaders[leaders] = [_is_thin(photo, rails) for rails in lines.word_rails[leaders]]
-    flags = iter(leaders.tolist())
-    letters = [[part[:0] if next(flags) else part for part in parts] for parts in letters]
+    lengths, heights = measure(lines.word_rails)
+    tallest = np.maximum.reduceat(heights, lines.starts).repeat(lines.counts)
+    long = lengths / heights > _LENGTH * np.array([max(len(word), 1) for word in words])
+    long &= [not _is_dash(word) for word in words]
+    # A trace that has seen only dots for a while shrinks to them, and takes three for an "m".
+    pieces = (heights < _SHRUNKEN * tallest) & [all(map(str.isalpha, x.labels)) for x in words]
+    pieces &= _per_line(lengths * (long | pieces), lines) > _LENGTH * tallest
+
+    leaders = np.zeros(len(words), bool)
+    for index in np.flatnonzero(long | pieces):
+        rails, growth = lines.word_rails[index], (tallest[index] / heights[index] - 1) / 2
+        leaders[index] = (long[index] and _is_thin(photo, rails)) or (
+            pieces[index] and _is_thin(photo, widened(rails, 0, growth))
+        )
+    leaders &= long | (_per_line(lengths * leaders, lines) > _LENGTH * tallest)
+    follows = np.roll(leaders, 1)
+    follows[lines.starts] = False
+    kept = map(_rest, words, leaders, follows)
+    letters = [list(islice(kept, len(parts))) for parts in letters]
     return replace(lines, scores=lines.scores * ~leaders), letters
+
+
+def _rest(word: Letters, is_leader: bool, follows_leader: bool) -> Letters:
+    """A leader's last dots would turn page 24 into ".24"."""
+    if is_leader:
+        return word[:0]
+    dots = len(list(takewhile(".".__eq__, word.labels))) if follows_leader else 0
+    return word[dots:].after_space(1) if 0 < dots < len(word) else word
+
+
+def _per_line(values: Floats, lines: Lines) -> Floats:
+    """For each word, the sum over its line."""
+    return np.add.reduceat(values, lines.starts).repeat(lines.counts)
 
 
 def _is_dash(word: Letters) -> bool:
