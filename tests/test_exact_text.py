@@ -67,6 +67,12 @@ def test_a_word_in_another_script_is_marked_and_spares_its_neighbours(reader, ro
     assert page.unread == page.text.count("\ufffd") == [w.text for w in page].count("") > 0
 
 
+def test_a_line_under_the_threshold_is_kept_only_if_it_is_read_surely():
+    page = draw(["Paid", "", "வணக்கம்"], TAMIL)
+    assert len(TextDetector()(page).lines) == 2 and not TextDetector(threshold=0.99)(page)
+    assert TextDetector(threshold=0.99, read=True)(page).text == "Paid"
+
+
 def test_unread_words_are_counted_on_standard_error(pbformer, tmp_path):
     draw(["வணக்கம் நண்பர்களே", "Paid"], TAMIL).save(tmp_path / "a.png")
     draw(["Paid"], TAMIL).save(tmp_path / "b.png")

@@ -27,7 +27,9 @@ from .recogniser import Recogniser
 from .recognition.orientation import with_read_ways
 from .recognition.spelling import with_texts
 from .recognition.transcribe import read_lines
-from .results import Page, Text
+from .results import Line, Page, Text
+
+_FAINT, _SURE = 0.65, 0.98  # a share of the threshold, and the confidence that makes up for it
 
 
 @dataclass(frozen=True)
@@ -91,15 +93,19 @@ class Pipeline:
         return propose(self.network, photo, self.effort, view)
 
     def page(self, photo: Mipmap, lines: Lines) -> Page:
-        if not (lines.scores >= self.threshold).any():
+        least = self.threshold * (_FAINT if self.recogniser and lines.traced else 1)
+        if not (lines.scores >= least).any():
             return Page(size=photo.size)
-        lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= self.threshold)
+        lines = lines.only(np.maximum.reduceat(lines.scores, lines.starts) >= least)
+        are_faint = np.maximum.reduceat(lines.scores, lines.starts) < self.threshold
         form = photo.size, self.network.settings.band_order
         if reader := self.recogniser:
             lines, letters = read_lines(
                 reader, photo, upright(with_read_ways(reader, photo, lines))
             )
             results = with_texts(as_results(lines, *form), letters, self.threshold)
+            pairs = zip(results, are_faint, strict=True)
+            results = [line for line, faint in pairs if not faint or _is_read_surely(line)]
         else:
             results = as_results(upright(lines), *form)
         results = [replace(x, words=tuple(filter(self._is_listed, x.words))) for x in results]
@@ -114,3 +120,8 @@ class Pipeline:
     def _is_listed(self, word: Text) -> bool:
         """A word under the threshold is only part of its line, unless it has been read."""
         return len(word.polygon) > 0 and (word.score >= self.threshold or bool(word.text))
+
+
+def _is_read_surely(line: Line) -> bool:
+    """A lone "$" or a form's spread label may score too low as a word, and yet be plain to read."""
+    return (line.confidence or 0) >= _SURE and all(word.text for word in line.words)

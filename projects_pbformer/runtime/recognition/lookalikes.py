@@ -23,7 +23,7 @@ _SELDOM_CYRILLIC = re.compile("[jshJS]")
 _RUN_OF_LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
 
 _CHINESE = re.compile("[\u3041-\u9fff]")
-_NOT_CHINESE = str.maketrans("一ー丨〇（），：；？！％", "––|0(),:;?!%")
+_NOT_CHINESE = str.maketrans("一ー十丨〇（），：；？！％", "––+|0(),:;?!%")
 
 _ONLY_VIETNAMESE = re.compile("[\u0323\u031b]|\u0302[\u0300\u0301\u0303\u0309]")
 _NEVER_VIETNAMESE = re.compile("[\u0307\u030a\u030b\u030c\u0328łŁ]")

@@ -69,6 +69,12 @@ def test_a_dash_is_chinese_only_on_a_chinese_page(other, dash):
     assert first.text == dash
 
 
+@pytest.mark.parametrize(("other", "plus"), [("Total amount", "+"), ("合计金额人民币整", "十")])
+def test_a_plus_is_chinese_only_on_a_chinese_page(other, plus):
+    (first,), _ = in_their_languages([[letters("十", True)], [letters(other, True)]])
+    assert first.text == plus
+
+
 def test_korean_letters_make_whole_syllables_or_are_unread():
     seen = (
         unicodedata.normalize("NFD", "가")
