@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from ...geometry.rails import Floats
 from ...layout.spines import Complex, Indices
 from ...tables import Table
+from ..chunks import chunks
 from .strips import CENTRES, COLUMNS, PITCH, Column, in_spans
 from .tracing import STEP, Stretches
 
 _PADDING = 3  # columns past a line's ends, where a word's outline may yet end
+_AT_ONCE = 2**14  # columns
 
 
 class _Part(NamedTuple):
@@ -59,13 +61,15 @@ class Traces(Table):
 
 def stitch(stretches: Stretches) -> Traces:
     line, stretch, column, backwards = _columns(list(_lines(stretches)))
-    numbers, arcs = stretches.columns[stretch, column].astype(np.float64), stretches.arcs[stretch]
+    numbers = stretches.columns[stretch, column]
     line_top = numbers[:, [Column.LINE_TOP]]
     heights = (numbers[:, [Column.LINE_BOTTOM]] - line_top).clip(0.1)
-    middles, downs = arcs.at(CENTRES[column, None])
-    edges = middles + downs * (line_top + heights * (0, 1))
+    edges = np.empty((len(line), 2), complex)
+    for part in chunks(len(line), _AT_ONCE):
+        middles, downs = stretches.arcs[stretch[part]].at(CENTRES[column[part], None])
+        edges[part] = middles + downs * (line_top[part] + heights[part] * (0, 1))
     sides = (numbers[:, [Column.TOP, Column.BOTTOM]] - line_top) / heights
-    reach = numbers[:, [Column.BEFORE, Column.AFTER]] * arcs.heights[:, None]
+    reach = numbers[:, [Column.BEFORE, Column.AFTER]] * stretches.arcs.heights[stretch, None]
     ways = numbers[:, Column.DIRECTION :]
 
     # A strip that runs against its line saw it upside down.

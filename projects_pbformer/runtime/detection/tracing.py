@@ -32,7 +32,8 @@ _CLAIMED = LENGTH / 2 + 1  # a seed that is this near to a better one waits for 
 _FAINTEST = 0.25  # the least probability of a line at a seed
 _LOOSEST = 0.55  # the least IoU of a line's height with its strip's, up to which it is followed
 _FITTED = 7.0  # heights of a line that steer the next strip
-_BATCH, _MOST_ROUNDS, _TRIES = 32, 50, 2
+_MOST_ROUNDS, _TRIES = 50, 2
+_BATCH, _PAIRS = 32, 2**14  # that are worked on at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +97,11 @@ def trace(network: Network, photo: Mipmap, waves: list[Seeds], effort: Effort) -
     done: list[Stretches] = []
     for _ in range(_MOST_ROUNDS):
         chosen = _unclaimed(waiting)
-        found, onward = _look(network, photo, waiting[chosen], effort)
-        done = [Stretches.join([*done, found])]
-        waiting, later = Seeds.join([onward, waiting[~chosen], *later[:1]]), later[1:]
+        seeds = waiting[chosen]
+        looks = (_look(network, photo, seeds[part], effort) for part in chunks(len(seeds) or 1))
+        found, onward = zip(*looks, strict=True)
+        done = [Stretches.join([*done, *found])]
+        waiting, later = Seeds.join([*onward, waiting[~chosen], *later[:1]]), later[1:]
         if len(waiting):
             covered = done[0].holding(waiting.arcs.centres, waiting.arcs.axes)[1]
             waiting = waiting[np.bincount(covered, minlength=len(waiting)) == 0]
@@ -111,7 +114,8 @@ def _unclaimed(seeds: Seeds) -> NDArray[np.bool_]:
     """The seeds that no better one's strip is likely to show. A walk goes on before one starts."""
     strips = seeds.arcs.moved(seeds.shifts)
     strip, seed, s, t = _near(strips, _CLAIMED, seeds.arcs.centres)
-    claims = (np.abs(t) < 0.5) & _alike(strips[strip].moved(s).axes, seeds.arcs.axes[seed])
+    strip, seed, s = (values[np.abs(t) < 0.5] for values in (strip, seed, s))
+    claims = _alike(strips[strip].moved(s).axes, seeds.arcs.axes[seed])
     return survivors(seeds.scores + (seeds.shifts != 0), np.stack([strip, seed], axis=1)[claims])
 
 
@@ -119,7 +123,9 @@ def _near(arcs: Arcs, reach: float, points: Complex) -> tuple[Indices, Indices, 
     """Pairs of an arc and a point beside it, within so many heights, with that point's s and t."""
     corridors = arcs.rails(np.linspace(-reach, reach, 9), reach=1)
     arc, point = touching(corridors, as_points(points)[:, None]).T
-    s, t = arcs[arc].locate(points[point])
+    s, t = np.empty((2, len(arc)))
+    for part in chunks(len(arc), _PAIRS):
+        s[part], t[part] = arcs[arc[part]].locate(points[point[part]])
     near = np.abs(s) < reach
     return arc[near], point[near], s[near], t[near]
 
