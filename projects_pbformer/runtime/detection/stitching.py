@@ -51,12 +51,12 @@ class Traces(Table):
     top: Complex
     bottom: Complex
     inside: NDArray[np.bool_]
-    in_word: Floats
-    score: Floats
+    in_word: NDArray[np.float32]
+    score: NDArray[np.float32]
     sides: Floats
     reach: Floats
-    shear: Floats
-    ways: Floats
+    shear: NDArray[np.float32]
+    ways: NDArray[np.float32]
 
 
 def stitch(stretches: Stretches) -> Traces:

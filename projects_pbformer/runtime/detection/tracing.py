@@ -114,7 +114,8 @@ def _unclaimed(seeds: Seeds) -> NDArray[np.bool_]:
     """The seeds that no better one's strip is likely to show. A walk goes on before one starts."""
     strips = seeds.arcs.moved(seeds.shifts)
     strip, seed, s, t = _near(strips, _CLAIMED, seeds.arcs.centres)
-    strip, seed, s = (values[np.abs(t) < 0.5] for values in (strip, seed, s))
+    beside = np.abs(t) < 0.5
+    strip, seed, s = strip[beside], seed[beside], s[beside]
     claims = _alike(strips[strip].moved(s).axes, seeds.arcs.axes[seed])
     return survivors(seeds.scores + (seeds.shifts != 0), np.stack([strip, seed], axis=1)[claims])
 
