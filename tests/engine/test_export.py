@@ -13,10 +13,10 @@ from projects_pbformer.images import read_photo
 from tests.models import tiny_config
 
 
-def saved_model(path, name):
+def saved_model(path, name, **changes):
     """A model whose last layers aren't zero, so that every part shows in its answers."""
     torch.manual_seed(0)
-    cfg = tiny_config(name, MODEL__WEIGHTS=str(path))
+    cfg = tiny_config(name, MODEL__WEIGHTS=str(path), **changes)
     weights = build_model(cfg).state_dict()
     noisy = {
         k: v + 0.02 * torch.randn_like(v) if v.is_floating_point() else v
@@ -27,16 +27,17 @@ def saved_model(path, name):
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "decoder_layers"),  # each layer takes seconds to export
     [
-        "paper/total_text.yaml",
-        "paper/dast1500_two_stage.yaml",
-        "fast/resnet18.yaml",
-        "fast/resnet50_pretrain.yaml",
+        ("paper/total_text.yaml", 2),
+        ("paper/dast1500_two_stage.yaml", 1),
+        ("fast/resnet18.yaml", 1),
+        ("fast/resnet50_pretrain.yaml", 1),
     ],
 )
-def test_reported_export_to_onnx_uses_standard_operators(pbformer, tmp_path, name):
-    saved_model(tmp_path / "weights.pth", name)
+def test_reported_export_to_onnx_uses_standard_operators(pbformer, tmp_path, name, decoder_layers):
+    layers = {"MODEL__PB_HEAD__ENCODER_LAYERS": 1, "MODEL__PB_HEAD__DECODER_LAYERS": decoder_layers}
+    saved_model(tmp_path / "weights.pth", name, **layers)
     file = tmp_path / "model.onnx"
     assert pbformer("export", tmp_path / "weights.pth", "--out", file).status == 0
     assert {node.domain for node in onnx.load(file).graph.node} == {""}
