@@ -15,6 +15,7 @@ from ..images.mipmap import Mipmap
 from ..layout import Lines, upright
 from ..layout.lines import turned
 from .backends.sessions import default_threads
+from .recognition.dots import without_dots
 from .recognition.heads import ROUTER, Head, read_scripts, shipped
 from .recognition.letters import Letters, confidence_of
 from .recognition.ppocr import PPOCR, cut_strip, with_margins
@@ -102,7 +103,7 @@ class Recogniser:
     ) -> list[Reading]:
         """As :meth:`read`, so many quarter turns clockwise from the rails."""
         rails = with_margins(turned(rails, turns))
-        strips = [cut_strip(photo, pair) for pair in rails]
+        strips, columns = zip(*(without_dots(cut_strip(photo, x), x) for x in rails), strict=True)
         steps, features = self.network(np.hstack(strips))
         letters, routing = Letters.decode(steps), None
         if self.network.takes_heads and (self._own or shares is not ONLY_NATIVE):
@@ -110,7 +111,8 @@ class Recogniser:
             letters = read_scripts(letters, features, routing, shares, self._own)
         edges = np.cumsum([0, *(strip.shape[1] for strip in strips)])
         parts = (letters.between(start, end) for start, end in pairwise(edges / edges[-1]))
-        return [Reading(*pair, turns, routing) for pair in zip(parts, rails, strict=True)]
+        placed = map(Letters.placed, parts, columns)
+        return [Reading(*pair, turns, routing) for pair in zip(placed, rails, strict=True)]
 
 
 def merit(readings: list[Reading]) -> float:

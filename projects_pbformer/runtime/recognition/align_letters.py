@@ -68,12 +68,15 @@ def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, L
     """
     places, spaces = letters.places, letters.spaces.copy()
     between = (places[:-1] + places[1:]) / 2  # entry k lies before letter k + 1
-    # A narrow outline with no letter, which touches another, is part of that one's letter.
-    slivers = np.diff(np.searchsorted(places, spans))[:, 0] == 0
-    slivers &= np.diff(spans)[:, 0] < _HALF_LETTER * height
+    empty, widths = np.diff(np.searchsorted(places, spans))[:, 0] == 0, np.diff(spans)[:, 0]
+    touches = np.pad(spans[1:, 0] - spans[:-1, 1] < _ASTRAY * height, 1)  # entry k: before word k
+    # An outline with no letter is a space if it just fills the gap between two others. If it is
+    # narrower still and touches one, it is part of that one's letter.
+    gaps = empty & (widths < height) & touches[:-1] & touches[1:]
+    slivers = empty & (widths < _HALF_LETTER * height) & ~gaps
     cuts = [(0, 0)]  # the word and the letter at which each run starts
     for word, (end, start) in enumerate(zip(spans[:-1, 1], spans[1:, 0], strict=True), 1):
-        if slivers[word - 1 : word + 1].any() and start - end < _ASTRAY * height:
+        if gaps[word] or (slivers[word - 1 : word + 1].any() and touches[word]):
             continue
         middle, earliest = (end + start) / 2, cuts[-1][1]
         cut = max(int(np.searchsorted(places, middle)), earliest)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import islice
 
 import numpy as np
 
@@ -10,11 +10,10 @@ from ...geometry import Points
 from ...geometry.rails import Floats, measure, widened
 from ...images.mipmap import Mipmap
 from ...layout import Lines
+from .dots import LEADER_LENGTH, THICKNESS, ink_of
 from .letters import Letters
 from .ppocr import cut_strip
 
-_LENGTH = 3.0  # heights, at least for each letter that was read in one
-_THICKNESS = 0.3  # of its height, at most; small letters take over 0.4
 _SHRUNKEN = 0.75  # of the height of a line's tallest word
 
 
@@ -25,11 +24,11 @@ def without_leaders(
     words = [part for parts in letters for part in parts]
     lengths, heights = measure(lines.word_rails)
     tallest = np.maximum.reduceat(heights, lines.starts).repeat(lines.counts)
-    long = lengths / heights > _LENGTH * np.array([max(len(word), 1) for word in words])
+    long = lengths / heights > LEADER_LENGTH * np.array([max(len(word), 1) for word in words])
     long &= [not _is_dash(word) for word in words]
     # A trace that has seen only dots for a while shrinks to them, and takes three for an "m".
     pieces = (heights < _SHRUNKEN * tallest) & [all(map(str.isalpha, x.labels)) for x in words]
-    pieces &= _per_line(lengths * (long | pieces), lines) > _LENGTH * tallest
+    pieces &= _per_line(lengths * (long | pieces), lines) > LEADER_LENGTH * tallest
 
     leaders = np.zeros(len(words), bool)
     for index in np.flatnonzero(long | pieces):
@@ -37,20 +36,10 @@ def without_leaders(
         leaders[index] = (long[index] and _is_thin(photo, rails)) or (
             pieces[index] and _is_thin(photo, widened(rails, 0, growth))
         )
-    leaders &= long | (_per_line(lengths * leaders, lines) > _LENGTH * tallest)
-    follows = np.roll(leaders, 1)
-    follows[lines.starts] = False
-    kept = map(_rest, words, leaders, follows)
+    leaders &= long | (_per_line(lengths * leaders, lines) > LEADER_LENGTH * tallest)
+    kept = (word[:0] if leader else word for word, leader in zip(words, leaders, strict=True))
     letters = [list(islice(kept, len(parts))) for parts in letters]
     return replace(lines, scores=lines.scores * ~leaders), letters
-
-
-def _rest(word: Letters, is_leader: bool, follows_leader: bool) -> Letters:
-    """A leader's last dots would turn page 24 into ".24"."""
-    if is_leader:
-        return word[:0]
-    dots = len(list(takewhile(".".__eq__, word.labels))) if follows_leader else 0
-    return word[dots:].after_space(1) if 0 < dots < len(word) else word
 
 
 def _per_line(values: Floats, lines: Lines) -> Floats:
@@ -64,6 +53,7 @@ def _is_dash(word: Letters) -> bool:
 
 
 def _is_thin(photo: Mipmap, rails: Points) -> bool:
-    grey = cut_strip(photo, rails).mean(axis=2)
-    ink = np.quantile(np.abs(grey - np.median(grey)), 0.95, axis=1)  # so that a short word shows
-    return bool((ink > ink.max() / 2).mean() < _THICKNESS)
+    """Whether even its tallest mark is, so that one digit at a leader's end keeps it."""
+    ink = ink_of(cut_strip(photo, rails))
+    inked = ink > ink.max() / 2
+    return bool(inked[:, inked.sum(axis=0).argmax()].mean() < THICKNESS)

@@ -1,8 +1,8 @@
 """What a recogniser saw along one strip."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress
+from itertools import chain, compress, pairwise
 from typing import Self
 
 import numpy as np
@@ -16,6 +16,8 @@ SPACE = 0.5
 """The probability from which a space is taken as read."""
 LEGIBLE = 0.8
 """The confidence from which a word is."""
+
+_FAINT_POINT = 0.02  # in a printed number without one, a point's probability stays under 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +39,33 @@ class Steps:
         """From (steps, alphabet) probabilities."""
         best = answers.argmax(axis=1)
         labels = [alphabet[index] for index in best.tolist()]
-        return cls(
-            labels, answers[np.arange(len(best)), best], answers[:, -1] * (alphabet[-1] == " ")
-        )
+        probabilities = answers[np.arange(len(best)), best]
+        for step, index in _faint_points(answers, labels, alphabet):
+            labels[step] = alphabet[index]
+            probabilities[step] = answers[step, index] / answers[step, 1:].sum()
+        return cls(labels, probabilities, answers[:, -1] * (alphabet[-1] == " "))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         labels = [label for part in parts for label in part.labels]
         probabilities = np.concatenate([part.probabilities for part in parts])
         return cls(labels, probabilities, np.concatenate([part.spaces for part in parts]))
+
+
+def _faint_points(
+    answers: Floats, labels: list[str], alphabet: Sequence[str]
+) -> Iterator[tuple[int, int]]:
+    """The step and the label of each point or comma between two digits that lost to the blank.
+
+    In small print it often does, and "7.1" would be read as "71" with no doubt at all.
+    """
+    inked = [step for step, label in enumerate(labels) if label]
+    for before, after in pairwise(inked):
+        if after > before + 1 and (labels[before] + labels[after]).isdecimal():
+            gap = answers[before + 1 : after, 1:]
+            step, index = divmod(int(gap.argmax()), gap.shape[1])
+            if gap[step, index] > _FAINT_POINT and alphabet[index + 1] in (".", ","):
+                yield before + 1 + step, index + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +131,11 @@ class Letters:
         """The same, with their places in 0..1 of that stretch."""
         part = self.within(start, end)
         return replace(part, places=(part.places - start) / (end - start))
+
+    def placed(self, columns: Floats) -> Self:
+        """The same on a longer strip, in which the columns that were read have these places."""
+        even = (np.arange(len(columns)) + 0.5) / len(columns)
+        return replace(self, places=np.interp(self.places, even, columns))
 
     def respelled(self, seen: str) -> Self:
         """With other labels: those of a text like :attr:`seen`, letter for letter."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -36,9 +37,6 @@ def read_lines(
         same = not routing or (routing.choices(shares) == routing.choices(TRAINING_SHARES)).all()
         return first if same else read(group, shares)
 
-    def legible(words: Points, parts: list[Letters]) -> list[Letters]:
-        return _legible(recogniser, photo, words, parts, shares)
-
     with ThreadPoolExecutor(recogniser.threads) as pool:
         groups = list(_groups(lines))
         firsts = list(pool.map(read, groups))
@@ -46,10 +44,13 @@ def read_lines(
         found = dict(zip(chain(*groups), chain(*pool.map(with_page, groups, firsts)), strict=True))
         readings = [found[index] for index in range(len(lines))]
         turned = lines.turned(np.array([reading.turns for reading in readings]))
-        aligned, letters = align_letters(turned, readings)
-        words = np.split(aligned.word_rails, aligned.starts[1:])
-        letters = in_their_languages(list(pool.map(legible, words, letters)))
-    return without_leaders(photo, aligned, letters)
+        aligned, seen = align_letters(turned, readings)
+        aligned, kept = without_leaders(photo, aligned, list(map(_legible, seen)))
+        rails, scores = (
+            np.split(x, aligned.starts[1:]) for x in (aligned.word_rails, aligned.scores)
+        )
+        again = partial(_read_again, recogniser, photo, shares)
+        return aligned, in_their_languages(list(pool.map(again, rails, scores, seen, kept)))
 
 
 def _groups(lines: Lines) -> Iterator[Indices]:
@@ -74,22 +75,34 @@ def _is_legible(word: Letters, line_confidence: float) -> bool:
     return confidence >= (LEGIBLE / 2 if word.labels == ["0"] else LEGIBLE)
 
 
-def _legible(
-    recogniser: Recogniser, photo: Mipmap, words: Points, parts: list[Letters], shares: Floats
+def _legible(parts: list[Letters]) -> list[Letters]:
+    """Each word's letters, or none. A clear line vouches for a doubtful word."""
+    whole = confidence_of(parts)
+    return [part if _is_legible(part, whole) else part[:0] for part in parts]
+
+
+def _read_again(
+    recogniser: Recogniser,
+    photo: Mipmap,
+    shares: Floats,
+    words: Points,
+    scores: Floats,
+    parts: list[Letters],
+    kept: list[Letters],
 ) -> list[Letters]:
-    """Each word's letters, or none. A clear line vouches for a doubtful word.
+    """The letters that were ``kept`` of a line's ``parts``, or better ones from each word alone.
 
     A word's neighbours can mislead the recogniser: beside digits it takes "l" for "1", and beside a
-    script that it lacks it drops letters. So such words are read again, alone.
+    script that it lacks it drops letters.
     """
-    whole, mixed = confidence_of(parts), not all(part.native.all() for part in parts)
-    kept = [part if _is_legible(part, whole) else part[:0] for part in parts]
     if len(parts) == 1:
         return kept
-    misled = mixed or not all(kept)
+    misled = not all(kept) or not all(part.native.all() for part in parts)
     for index, (rails, part) in enumerate(zip(words, kept, strict=True)):
         unclear = part.weakest < _CLEAR and len(part) > 2  # alone, "x" may be "X"
-        if parts[index].native.all() and (misled or unclear):
+        # A leader has no score. Alone, the number after one would take its last dot.
+        settled = not scores[index] or (bool(part) and not scores.all())
+        if parts[index].native.all() and (misled or unclear) and not settled:
             scripts = ONLY_NATIVE if part else shares
             alone = recogniser.read_one_way(photo, rails[None], 0, scripts)[0].letters
             longer = misled and len(alone) > len(part) and alone.confidence >= LEGIBLE

@@ -45,3 +45,9 @@ def test_each_letter_goes_to_one_word_and_no_token_is_cut(steps, outlines, words
         assert shared(steps, outlines) == words
     else:  # a word that wasn't found is read with either neighbour
         assert " ".join(text for _, text in shared(steps, outlines)) == steps
+
+
+def test_an_outline_on_a_space_gets_no_reading_of_its_own():
+    letters = Letters.decode(Steps(list("4 %"), np.ones(3), np.zeros(3)))
+    runs = share(letters, np.array([(0, 1), (1, 2), (2, 3)]) / 3, height=0.6)
+    assert [(run, part.seen) for run, part in runs] == [(slice(0, 2), "4"), (slice(2, 3), "%")]

@@ -26,9 +26,9 @@ def texts_left(*words):
     return [part.seen for part, score in zip(letters, lines.scores, strict=True) if score]
 
 
-def test_a_leader_goes_with_its_shrunken_pieces_and_its_last_dot():
+def test_a_leader_goes_with_its_shrunken_pieces():
     pieces = [("m", 12, SHRUNKEN, DOTS), ("", 12, SHRUNKEN, DOTS)]
-    title, page = ("Notes", 60, TALL, CAPITALS), (".24", 30, TALL, CAPITALS)
+    title, page = ("Notes", 60, TALL, CAPITALS), ("24", 30, TALL, CAPITALS)
     assert texts_left(title, ("", 120, TALL, DOTS), *pieces, page) == ["Notes", "24"]
 
 

@@ -165,3 +165,18 @@ def test_a_doubtful_zero_and_a_long_dash_are_kept(label, probability, text):
     ImageDraw.Draw(image).line([(20, 30), (20 + width, 30)], "black", 2)
     recogniser = SimpleNamespace(threads=1, read=read, read_one_way=read)
     assert page_of(image, [box(20, 20, width, 20)], recogniser).text == text
+
+
+@pytest.mark.parametrize(
+    ("end", "number"), [("253", "253"), ("|253", "253"), (" 7", "7"), (" .5", ".5"), ("-4", "-4")]
+)
+def test_the_number_after_a_leader_is_read_with_its_own_signs_and_no_others(
+    recogniser, end, number
+):
+    image, boxes = sheet((20, 100, f"Water rate {'.' * 70}{end}"), width=700)
+    assert page_of(image, boxes, recogniser).text == f"Water rate {number}"
+
+
+def test_dots_that_are_no_leader_are_read(recogniser):
+    text = "At 10.0.0.1, i.e. in D.C. . . . or not"
+    assert page_of(*sheet((20, 100, text)), recogniser).text.count(".") == text.count(".")
