@@ -4,11 +4,13 @@ The default is the one that RapidOCR's wheel carries. Its file is run directly, 
 downloaded.
 """
 
+import string
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import UserError
 from ...files import digest_of
@@ -30,6 +32,7 @@ _SHA256 = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
 _HEIGHT, _STEP, _NARROWEST = 48, 8, 32  # of the model's input; it gives one answer for each step
 _WIDEST, _CONTEXT = 2400, 96  # a longer strip is read in windows, which see this far past a seam
 _END_MARGIN = 0.15  # heights; an outline needs none above or below
+_FULL_WIDTH = 0xFEE0  # from an ASCII sign's code point to its twin's
 
 
 class PPOCR:
@@ -61,6 +64,7 @@ class PPOCR:
                 f"{path}: not the ONNX file of a PP-OCR recogniser, version 3 or later"
             ) from None
         self._alphabet = _alphabet(path, self._session.metadata.get("character"), size)
+        self._twins = _twins(self._alphabet)
 
     def __call__(self, strip: Pixels) -> tuple[Steps, Floats]:
         """Its own answers, and the trunk's (columns, FEATURES), empty if it takes no heads."""
@@ -70,7 +74,7 @@ class PPOCR:
             before = min(start, _CONTEXT)
             answers, *trunk = self._run(strip[:, start - before : start + _WIDEST + _CONTEXT])
             answers = answers[0, before // _STEP : (before + _WIDEST) // _STEP]
-            steps.append(Steps.of(answers, self._alphabet))
+            steps.append(Steps.of(_pooled(answers, self._twins), self._alphabet))
             own = slice(before // COLUMN, (before + _WIDEST) // COLUMN)
             features += [as_columns(each)[own] for each in trunk]
         return Steps.join(steps), np.concatenate(features)
@@ -110,6 +114,21 @@ def _alphabet(model: Path, listed: str | None, size: int) -> list[str]:
     if size - len(letters) not in (1, 2):  # not all have a space
         raise UserError(f"{model}: has {size - 2:,} characters, but {len(letters):,} are listed")
     return ["", *letters, " "][:size]
+
+
+def _twins(alphabet: list[str]) -> NDArray[np.intp]:
+    """The (P, 2) labels of each sign that has a full-width form too, such as "?"."""
+    indices = {label: index for index, label in enumerate(alphabet)}
+    pairs = ((sign, chr(ord(sign) + _FULL_WIDTH)) for sign in string.punctuation)
+    both = [[indices[x] for x in pair] for pair in pairs if all(x in indices for x in pair)]
+    return np.array(both, np.intp).reshape(-1, 2)
+
+
+def _pooled(answers: Floats, twins: NDArray[np.intp]) -> Floats:
+    """The likelier twin takes the other's probability, or a plain sign would be in doubt."""
+    both = answers[:, twins]
+    answers[:, twins] = np.eye(2)[both.argmax(axis=2)] * both.sum(axis=2, keepdims=True)
+    return answers
 
 
 def _default_model() -> Path:
