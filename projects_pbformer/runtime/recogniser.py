@@ -15,8 +15,8 @@ from ..images.mipmap import Mipmap
 from ..layout import Lines, upright
 from ..layout.lines import turned
 from .backends.sessions import default_threads
-from .recognition.dots import without_dots
 from .recognition.heads import ROUTER, Head, read_scripts, shipped
+from .recognition.ink import erase_leaders
 from .recognition.letters import Letters, confidence_of
 from .recognition.ppocr import PPOCR, cut_strip, with_margins
 from .recognition.routing import ONLY_NATIVE, TRAINING_SHARES, Routing
@@ -103,7 +103,7 @@ class Recogniser:
     ) -> list[Reading]:
         """As :meth:`read`, so many quarter turns clockwise from the rails."""
         rails = with_margins(turned(rails, turns))
-        strips, columns = zip(*(without_dots(cut_strip(photo, x), x) for x in rails), strict=True)
+        strips, columns = zip(*(erase_leaders(cut_strip(photo, x), x) for x in rails), strict=True)
         steps, features = self.network(np.hstack(strips))
         letters, routing = Letters.decode(steps), None
         if self.network.takes_heads and (self._own or shares is not ONLY_NATIVE):

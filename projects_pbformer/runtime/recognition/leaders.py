@@ -10,7 +10,7 @@ from ...geometry import Points
 from ...geometry.rails import Floats, measure, widened
 from ...images.mipmap import Mipmap
 from ...layout import Lines
-from .dots import LEADER_LENGTH, THICKNESS, ink_of
+from .ink import LEADER_LENGTH, THICKNESS, ink_extents
 from .letters import Letters
 from .ppocr import cut_strip
 
@@ -54,6 +54,5 @@ def _is_dash(word: Letters) -> bool:
 
 def _is_thin(photo: Mipmap, rails: Points) -> bool:
     """Whether even its tallest mark is, so that one digit at a leader's end keeps it."""
-    ink = ink_of(cut_strip(photo, rails))
-    inked = ink > ink.max() / 2
-    return bool(inked[:, inked.sum(axis=0).argmax()].mean() < THICKNESS)
+    _, top, bottom = ink_extents(cut_strip(photo, rails))
+    return bool((bottom - top < THICKNESS).all())

@@ -180,3 +180,9 @@ def test_the_number_after_a_leader_is_read_with_its_own_signs_and_no_others(
 def test_dots_that_are_no_leader_are_read(recogniser):
     text = "At 10.0.0.1, i.e. in D.C. . . . or not"
     assert page_of(*sheet((20, 100, text)), recogniser).text.count(".") == text.count(".")
+
+
+def test_a_slash_between_two_blanks_is_read_and_a_row_of_dashes_is_no_minus(recogniser):
+    date, total = f"Date {'.' * 30}/{'.' * 30}/2027", f"Total {'-' * 30}45.00"
+    page = page_of(*sheet((20, 100, date), (20, 150, total), width=700), recogniser)
+    assert page.text.replace(" ", "") == "Date//2027\nTotal45.00"
