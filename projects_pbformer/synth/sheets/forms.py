@@ -31,7 +31,7 @@ def draw_form(rng: Generator, sheet: Sheet, wording: Wording) -> None:
 
     pen = pick(rng, (ink, random_colour(rng, 10, 90)))
     answers = printer.another(rng), replace(style, em=style.em * rng.uniform(0.9, 1.4), ink=pen)
-    y, is_contents = page.top + 1.5 * title.em, chance(rng, 0.35)
+    y, is_contents = page.top + 1.5 * title.em, chance(rng, 0.2)
     while (bottom := y + style.em * log_uniform(rng, 1.3, 2 if is_contents else 3.2)) < page.bottom:
         edges = np.linspace(page.left, page.right, 2 if is_contents else pick(rng, (2, 2, 3, 3, 4)))
         for left, right in pairwise(edges):
