@@ -52,10 +52,11 @@ def _leaders(strip: Pixels, rails: Points, places: Floats) -> Iterator[tuple[int
     """The first column of each, and past its last."""
     columns, top, bottom = ink_extents(strip)
     # A trace narrows along a leader, so sizes are taken in heights of the line at its tallest.
+    # It narrows along text in perspective too, but that still fills it.
     heights = np.linalg.norm(np.diff(along(rails, places), axis=0)[0], axis=-1)
     shares, step = heights[columns] / heights.max(), measure(rails)[0] / heights.max() / len(places)
     x, y = columns * step, (top + bottom) / 2
-    thin = (bottom - top) * shares < THICKNESS
+    thin = (bottom - top) * shares.clip(0.5) < THICKNESS
 
     if thin.all():  # it may be a dash, in a tight outline
         return

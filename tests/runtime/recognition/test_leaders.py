@@ -4,6 +4,7 @@ from projects_pbformer.geometry import resample
 from projects_pbformer.geometry.rails import RAIL_POINTS
 from projects_pbformer.images.mipmap import Mipmap
 from projects_pbformer.layout import Lines
+from projects_pbformer.runtime.recognition.ink import erase_leaders
 from projects_pbformer.runtime.recognition.leaders import without_leaders
 from projects_pbformer.runtime.recognition.letters import Letters, Steps
 
@@ -40,3 +41,12 @@ def test_small_words_and_signs_beside_a_leader_stay():
 
 def test_a_thin_unread_mark_with_no_leader_stays_to_be_marked():
     assert texts_left(("", 10, SMALL, DASH), ("487", 40, TALL, CAPITALS)) == ["", "487"]
+
+
+def test_letters_that_shrink_with_their_line_are_no_leader():
+    strip = np.full((48, 960, 3), 255, np.uint8)
+    strip[8:42, ::6] = 0
+    heights = np.geomspace(90, 10, RAIL_POINTS)
+    x = np.linspace(0, 900, RAIL_POINTS)
+    rails = np.stack([np.column_stack([x, side * heights / 2]) for side in (-1, 1)])
+    assert np.array_equal(erase_leaders(strip, rails)[0], strip)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from projects_pbformer.runtime.recognition.letters import Letters, Steps
+from projects_pbformer.runtime.recognition.ppocr import _pooled, _twins
 
 
 def decoded(labels, native):
@@ -22,3 +23,9 @@ def test_a_faint_point_counts_only_between_digits(around, point, text):
     gap = [(1 - point, point, 0, 0), (1 - point / 2, point / 2, 0, 0)]
     letters = Letters.decode(Steps.of(np.array([(0, 0, 1, 0), *gap, (0, 0, 0, 1)]), alphabet))
     assert (letters.seen, letters.weakest) == (text, 1)
+
+
+def test_a_sign_is_sure_if_only_its_width_is_in_doubt():
+    alphabet = ["", "?", "\N{FULLWIDTH QUESTION MARK}", "7"]
+    steps = Steps.of(_pooled(np.array([(0.4, 0.25, 0.35, 0)]), _twins(alphabet)), alphabet)
+    assert (steps.labels, steps.probabilities[0]) == ([alphabet[2]], pytest.approx(0.6))
