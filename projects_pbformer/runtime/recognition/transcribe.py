@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -29,7 +30,8 @@ def read_lines(
     """The lines, turned as they were read and with words that hold their letters, and those."""
 
     def read(group: Indices, shares: Floats = TRAINING_SHARES) -> list[Reading]:
-        return recogniser.read(photo, lines.rails[group], lines.ways[group].mean(axis=0), shares)
+        ways = lines.ways[group].mean(axis=0)
+        return _with_zeros(recogniser.read(photo, lines.rails[group], ways, shares))
 
     def with_page(group: Indices, first: list[Reading]) -> list[Reading]:
         """Few lines have a word whose script the page changes, so no features are kept for it."""
@@ -67,6 +69,15 @@ def _groups(lines: Lines) -> Iterator[Indices]:
     if lone.any():
         by_column = np.flatnonzero(lone)[(spines.points[lone, 0] / heading).real.argsort()]
         yield from np.array_split(by_column, len(by_column) // _GROUP)
+
+
+def _with_zeros(column: list[Reading]) -> list[Reading]:
+    """Among lone characters that are otherwise all digits, an "O" is a zero."""
+    if not "".join(x.letters.seen for x in column if x.letters.seen != "O").isdecimal():
+        return column
+    return [
+        replace(x, letters=x.letters.respelled("0")) if x.letters.seen == "O" else x for x in column
+    ]
 
 
 def _is_legible(word: Letters, line_confidence: float) -> bool:

@@ -18,6 +18,7 @@ from projects_pbformer.runtime.backends.network import Settings
 from projects_pbformer.runtime.pipeline import Pipeline
 from projects_pbformer.runtime.recogniser import Reading, Recogniser
 from projects_pbformer.runtime.recognition.letters import Letters, Steps
+from projects_pbformer.runtime.recognition.transcribe import _with_zeros
 from projects_pbformer.runtime.results import json_line
 from tests.layout.pages import rails_of
 from tests.runtime.shapes import box, rotated
@@ -186,3 +187,10 @@ def test_a_slash_between_two_blanks_is_read_and_a_row_of_dashes_is_no_minus(reco
     date, total = f"Date {'.' * 30}/{'.' * 30}/2027", f"Total {'-' * 30}45.00"
     page = page_of(*sheet((20, 100, date), (20, 150, total), width=700), recogniser)
     assert page.text.replace(" ", "") == "Date//2027\nTotal45.00"
+
+
+@pytest.mark.parametrize(("seen", "text"), [("7O1O", "7010"), ("AO7", "AO7"), ("O", "O")])
+def test_a_lone_ring_is_a_zero_only_in_a_column_of_digits(seen, text):
+    letters = (Letters.decode(Steps([label], np.ones(1), np.zeros(1))) for label in seen)
+    column = _with_zeros([Reading(each, np.zeros((2, 2, 2)), 0) for each in letters])
+    assert "".join(reading.text for reading in column) == text
