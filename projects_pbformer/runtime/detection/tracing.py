@@ -32,6 +32,7 @@ _CLAIMED = LENGTH / 2 + 1  # a seed that is this near to a better one waits for 
 _FAINTEST = 0.25  # the least probability of a line at a seed
 _LOOSEST = 0.55  # the least IoU of a line's height with its strip's, up to which it is followed
 _FITTED = 7.0  # heights of a line that steer the next strip
+_FAINT_GAP, _SIGN = 0.15, 1.7  # a share of a line's probability; heights of a gap and its sign
 _MOST_ROUNDS, _TRIES = 50, 2
 _BATCH, _PAIRS = 32, 2**14  # that are worked on at once
 
@@ -148,7 +149,8 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
     at_seed = distances < STEP + PITCH
     origins = np.where(at_seed, in_line - 0.1 * distances, -1).argmax(axis=1)
     found = in_line[rows, origins] > _FAINTEST
-    line = _run_through(in_line > in_line[rows, origins, None] / 2, origins)
+    shares = in_line / in_line[rows, origins, None].clip(_FAINTEST)
+    line = _run_through(shares > 0.5, origins)
 
     shared = np.minimum(bottom, 0.5) - np.maximum(top, -0.5)
     framing = shared / (np.maximum(bottom, 0.5) - np.minimum(top, -0.5))
@@ -158,6 +160,7 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
     followed = (np.abs(CENTRES) < _TRUSTED) & ((framing > _LOOSEST) | at_seed)
     spans = _run_through(followed, origins).clip(line[:, :1], line[:, 1:])
     is_open = settled[:, None] & (np.abs(line - spans) * PITCH > STEP)
+    spans = np.where(is_open, spans, _with_signs(spans, shares * followed, origins))
 
     # New seeds: where a line goes on, where it was framed badly, and where it crosses the strip.
     strip, end = np.nonzero(is_open)
@@ -176,6 +179,17 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
         Stretches(arcs, seeds.scores, columns, spans, is_open)[settled],
         Seeds.join([new, replace(across, arcs=turned, tries=across.tries - 1)]),
     )
+
+
+def _with_signs(spans: Indices, shares: Floats, origins: Indices) -> Indices:
+    """The same, lengthened over a gap that the tracer doubts to a mark that it doesn't: "- 6".
+
+    Args:
+        shares: (S, C) probabilities of a line, as shares of those at the origins.
+    """
+    marks = in_spans(spans) | (shares > 0.5) & in_spans(_run_through(shares > _FAINT_GAP, origins))
+    ends = np.stack([marks.argmax(axis=1), COLUMNS - 1 - marks[:, ::-1].argmax(axis=1)], axis=1)
+    return np.where(np.abs(ends - spans) * PITCH < _SIGN, ends, spans)
 
 
 def _run_through(inside: NDArray[np.bool_], origins: Indices) -> Indices:

@@ -14,7 +14,7 @@ from projects_pbformer.layout import upright
 from projects_pbformer.runtime.detection.arcs import Arcs
 from projects_pbformer.runtime.detection.proposals import Candidates
 from projects_pbformer.runtime.detection.stitching import stitch
-from projects_pbformer.runtime.detection.strips import LENGTH
+from projects_pbformer.runtime.detection.strips import CENTRES, LENGTH, Column
 from projects_pbformer.runtime.detection.tracing import Stretches
 from projects_pbformer.runtime.detection.words import find_words
 from tests.runtime.detection.oracle import NO_CANDIDATES, Oracle
@@ -109,3 +109,21 @@ def test_a_word_that_one_of_two_passes_misses_scores_less(monkeypatch):
     both, first = (Candidates(resample(words[:n], RAIL_POINTS), np.ones(n)) for n in (2, 1))
     alone, twice = (find_words(traces, passes).scores for passes in ([both], [both, first]))
     assert twice[0] == pytest.approx(alone[0]) and twice[1] < 0.9 * alone[1]
+
+
+@pytest.mark.parametrize(
+    ("gap", "length", "lines"), [(0.3, 0.7, 1), (0.05, 0.7, 2), (0.3, 3, 2)], ids=str
+)
+def test_a_doubtful_gap_is_crossed_only_to_a_lone_sign(monkeypatch, gap, length, lines):
+    words = [rails(-0.6 - length, -0.6), rails(0, 3)]
+    oracle = Oracle(Scene("", None, outlines(words), outlines(words), True))
+    truth = oracle.trace
+
+    def doubting(arcs):
+        columns, x = truth(arcs), arcs.at(CENTRES)[0].real / HEIGHT
+        columns[(x > -0.6) & (x < 0), Column.IN_LINE] = gap
+        return columns
+
+    oracle.trace = doubting
+    found = oracle.lines(Arcs.of_rails(np.array(words[::-1])), monkeypatch)
+    assert (len(found), len(found.scores)) == (lines, 2)
