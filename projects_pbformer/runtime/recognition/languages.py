@@ -14,6 +14,7 @@ from .lookalikes import (
     european_evidence,
     has_chinese,
     persian_evidence,
+    with_hex_digits,
     with_one_ra,
     without_hooks,
     without_stray_chinese,
@@ -25,6 +26,7 @@ _FEWEST_LETTERS = 8  # a picture with fewer may well say only "一"
 
 def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
     """Each line's words."""
+    lines = _respelled(lines, with_hex_digits)
     page = "".join(label for words in lines for word in words for label in word.labels)
     if page.isascii():
         return lines

@@ -25,6 +25,9 @@ _RUN_OF_LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
 _CHINESE = re.compile("[\u3041-\u9fff]")
 _NOT_CHINESE = str.maketrans("一ー十丨〇（），：；？！％", "––+|0(),:;?!%")
 
+_DIGEST = re.compile(r"\b(?=(?:[a-zA-Z]*\d){6})(?:[\da-flIOo]{16,}|[\dA-FlIOo]{16,})\b")
+_AS_DIGITS = str.maketrans("lIOo", "1100")
+
 _ONLY_VIETNAMESE = re.compile("[\u0323\u031b]|\u0302[\u0300\u0301\u0303\u0309]")
 _NEVER_VIETNAMESE = re.compile("[\u0307\u030a\u030b\u030c\u0328łŁ]")
 
@@ -66,6 +69,11 @@ def restored(spelled: str, script: str) -> str:
         return _RUN_OF_LETTERS.sub(of_run, word)
 
     return " ".join(map(in_one_alphabet, spelled.split(" ")))
+
+
+def with_hex_digits(seen: str) -> str:
+    """A long hexadecimal number, such as a checksum, has no "l" and no "O"."""
+    return _DIGEST.sub(lambda digest: digest[0].translate(_AS_DIGITS), seen)
 
 
 def without_stray_chinese(seen: str) -> str:

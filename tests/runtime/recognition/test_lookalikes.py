@@ -84,3 +84,17 @@ def test_korean_letters_make_whole_syllables_or_are_unread():
     )
     chances = [0.9, 0.6, 0.8, *[0.9] * (len(seen) - 3)]
     assert whole_syllables(letters(seen, chances=chances)).text == "개\ufffd 1한"
+
+
+@pytest.mark.parametrize(
+    ("seen", "text"),
+    [
+        ("sha1:64b8l1b7db9497b4fff637caO3f819celb", "sha1:64b811b7db9497b4fff637ca03f819ce1b"),
+        ("9F86DO8I884C7D65", "9F86D081884C7D65"),
+        ("cafebabedeadbell0", "cafebabedeadbell0"),  # too few digits to be one
+        ("ID2027l", "ID2027l"),
+        ("Ol2345678901234567x", "Ol2345678901234567x"),
+    ],
+)
+def test_only_a_long_hexadecimal_number_takes_digits_for_their_look_alikes(seen, text):
+    assert in_their_languages([[letters(seen, native=True)]])[0][0].seen == text
