@@ -14,11 +14,13 @@ _ASKED = 3  # lines
 
 
 def with_read_ways(recogniser: Recogniser, photo: Mipmap, lines: Lines) -> Lines:
-    """Of the longest lines, the doubtful ones are read both ways, and then vote by that."""
+    """If even the longest lines are all in doubt, they are read both ways, and vote by that."""
     ways, aspects = lines.ways.copy(), np.divide(*measure(lines.rails))
-    for index in np.argsort(-aspects, kind="stable")[:_ASKED]:
-        if ways[index].max() < _SURE and aspects[index] > 2:
-            both = (recogniser.read_one_way(photo, lines.rails[[index]], turns) for turns in (0, 2))
-            ways[index, ::2] *= list(map(merit, both))
-            ways[index] /= ways[index].sum()
+    longest = np.argsort(-aspects, kind="stable")[:_ASKED]
+    if len(lines) == 1 or ways[longest].max() > _SURE:
+        return lines
+    for index in longest[aspects[longest] > 2]:
+        both = (recogniser.read_one_way(photo, lines.rails[[index]], turns) for turns in (0, 2))
+        ways[index, ::2] *= list(map(merit, both))
+        ways[index] /= ways[index].sum()
     return replace(lines, ways=ways)

@@ -20,7 +20,7 @@ from .leaders import without_leaders
 from .letters import LEGIBLE, Letters, confidence_of
 from .routing import ONLY_NATIVE, TRAINING_SHARES, page_shares
 
-_CLEAR = 0.98  # a word with a less likely letter is read again
+_CLEAR = 0.9  # a word with a less likely letter is read again
 _WIDEST_LONE, _GROUP = 1.1, 8  # heights, and how many lone characters are read as one
 
 
