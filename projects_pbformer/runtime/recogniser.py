@@ -1,6 +1,6 @@
 """Reading a text along its rails: with a PP-OCR recogniser, and with heads for other scripts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -9,19 +9,20 @@ import numpy as np
 
 from ..errors import UserError
 from ..geometry import Points, four_sides
-from ..geometry.rails import RAIL_POINTS, Floats, long_sides
+from ..geometry.rails import RAIL_POINTS, Floats, locate, long_sides, where
 from ..images import Pixels
 from ..images.mipmap import Mipmap
 from ..layout import Lines, upright
 from ..layout.lines import turned
 from .backends.sessions import default_threads
 from .recognition.heads import ROUTER, Head, read_scripts, shipped
-from .recognition.ink import erase_leaders
+from .recognition.leaders import NO_LEADERS, erase_leaders
 from .recognition.letters import Letters, confidence_of
 from .recognition.ppocr import PPOCR, cut_strip, with_margins
 from .recognition.routing import ONLY_NATIVE, TRAINING_SHARES, Routing
 
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
+_PINCHED = 0.75  # of a line's height at its ends
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
 
@@ -32,12 +33,14 @@ class Reading:
         rails: (2, M, 2), those of the strip that was read, margins and all.
         turns: Quarter turns clockwise, from the rails that were given to these.
         routing: Of all that was read at once, if the recogniser takes heads.
+        leaders: (E, 2), the stretches that hold only a leader, in 0..1 of the strip.
     """
 
     letters: Letters
     rails: Points
     turns: int
     routing: Routing | None = None
+    leaders: Floats = field(default_factory=NO_LEADERS.copy)
 
     @property
     def text(self) -> str:
@@ -102,17 +105,33 @@ class Recogniser:
         self, photo: Mipmap, rails: Points, turns: int = 0, shares: Floats = TRAINING_SHARES
     ) -> list[Reading]:
         """As :meth:`read`, so many quarter turns clockwise from the rails."""
-        rails = with_margins(turned(rails, turns))
-        strips, columns = zip(*(erase_leaders(cut_strip(photo, x), x) for x in rails), strict=True)
-        steps, features = self.network(np.hstack(strips))
+        rails = with_margins(_unpinched(turned(rails, turns)))
+        cuts = [erase_leaders(cut_strip(photo, x), x) for x in rails]
+        steps, features = self.network(np.hstack([cut.strip for cut in cuts]))
         letters, routing = Letters.decode(steps), None
         if self.network.takes_heads and (self._own or shares is not ONLY_NATIVE):
             routing = Routing.of(shipped(ROUTER)(features))
             letters = read_scripts(letters, features, routing, shares, self._own)
-        edges = np.cumsum([0, *(strip.shape[1] for strip in strips)])
+        edges = np.cumsum([0, *(len(cut.places) for cut in cuts)])
         parts = (letters.between(start, end) for start, end in pairwise(edges / edges[-1]))
-        placed = map(Letters.placed, parts, columns)
-        return [Reading(*pair, turns, routing) for pair in zip(placed, rails, strict=True)]
+        return [
+            Reading(cut.placed(part), own, turns, routing, cut.leaders)
+            for cut, part, own in zip(cuts, parts, rails, strict=True)
+        ]
+
+
+def _unpinched(rails: Points) -> Points:
+    """A trace narrows to a row of small marks, which would blow "****" up to the size of letters.
+
+    Such a line is read straight from end to end, if it keeps that course.
+    """
+    heights = np.linalg.norm(rails[:, 0] - rails[:, 1], axis=-1)
+    pinched = heights.min(axis=1) < _PINCHED * heights[:, [0, -1]].min(axis=1)
+    if not pinched.any():
+        return rails
+    straight = np.linspace(rails[:, :, 0], rails[:, :, -1], rails.shape[2], axis=2)
+    down = locate(straight, rails.mean(axis=1))[1]
+    return where(pinched & (np.abs(down - 0.5) < 0.5).all(axis=1), straight, rails)
 
 
 def merit(readings: list[Reading]) -> float:

@@ -16,6 +16,7 @@ from ...geometry.rails import RAIL_POINTS, Floats
 from ...layout import LINE_POINTS, Lines
 from ...layout.spines import Indices
 from ...tables import Table
+from ..chunks import runs
 from .proposals import Candidates
 from .stitching import Traces
 from .suppression import overlaps, suppress_overlaps
@@ -100,7 +101,7 @@ def find_words(traces: Traces, passes: Sequence[Candidates]) -> Lines:
 
 def _cut(ruler: _Ruler, passes: Sequence[Candidates]) -> _Words:
     traces, x = ruler.traces, ruler.x
-    first, last = _runs(traces, ruler.starts)
+    first, last = _word_columns(traces, ruler.starts)
     line, columns = traces.line[first], last + 1 - first
     starts = x[first] - traces.reach[first, 0]
     ends = x[last] + traces.reach[last, 1]
@@ -154,12 +155,12 @@ def _firsts(line: Indices) -> Indices:
     return np.flatnonzero(np.diff(line, prepend=-1))
 
 
-def _runs(traces: Traces, line_starts: Indices) -> tuple[Indices, Indices]:
+def _word_columns(traces: Traces, line_starts: Indices) -> tuple[Indices, Indices]:
     """The first and the last column of each word. A line has one at least."""
     in_word = traces.in_word * traces.inside
     least = np.minimum(0.5, 0.9 * np.maximum.reduceat(in_word, line_starts))[traces.line]
-    changes = np.flatnonzero(np.diff((in_word >= least) & traces.inside, prepend=False))
-    return changes[::2], changes[1::2] - 1
+    starts, ends = runs((in_word >= least) & traces.inside).T
+    return starts, ends - 1
 
 
 def _support(rails: Points, candidates: Candidates) -> Floats:

@@ -24,12 +24,15 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC", "FULLWIDTH", "THAI", 
 
 
 def align_letters(lines: Lines, readings: list[Reading]) -> tuple[Lines, list[list[Letters]]]:
-    """Each word's letters. Words are joined or lengthened, so that every letter lies in its own."""
+    """Each word's letters. Words are joined or lengthened, so that every letter lies in its own.
+
+    One that holds only a leader loses its score, so that it isn't marked as unread.
+    """
     strips = np.array([reading.rails for reading in readings])
     line = np.arange(len(lines)).repeat(lines.counts)
     spans = locate(strips[line], lines.word_rails[:, :, [0, -1]].mean(axis=1))[0]  # (N, 2)
     heights = 1 / np.divide(*measure(strips))
-    firsts, needed, letters = [], [], []
+    firsts, needed, letters, are_leaders = [], [], [], []
     for start, count, reading, height in zip(
         lines.starts, lines.counts, readings, heights, strict=True
     ):
@@ -42,10 +45,13 @@ def align_letters(lines: Lines, readings: list[Reading]) -> tuple[Lines, list[li
                 low = max(part.places[0] - _HALF_LETTER * height, 0)
             if part and part.places[-1] > high + _ASTRAY * height:
                 high = min(part.places[-1] + _HALF_LETTER * height, 1)
+            erased = np.diff(reading.leaders.clip(low, high)).sum()
+            are_leaders.append(not part and erased > max(high - low - _HALF_LETTER * height, 0))
             firsts.append(start + run.start)
             needed.append((low, high))
 
-    rails, scores = lines.word_rails[firsts], np.maximum.reduceat(lines.scores, firsts)
+    rails = lines.word_rails[firsts]
+    scores = np.where(are_leaders, 0, np.maximum.reduceat(lines.scores, firsts))
     sides = None if lines.sides is None else lines.sides[firsts]
     lows, highs = np.transpose(needed)
     if (changed := (lows != spans[firsts, 0]) | (highs != spans[firsts, 1])).any():

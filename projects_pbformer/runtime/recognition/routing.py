@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...geometry.rails import Floats
+from ..chunks import runs
 from .alphabets import NATIVE, SCRIPTS, UNKNOWN
 
 TRAINING_SHARES = np.array([{NATIVE: 8, UNKNOWN: 2}.get(script, 1) for script in SCRIPTS], float)
@@ -43,8 +44,7 @@ class Routing:
         """From the router's (T, 1 + K) probabilities, whose first is that of a gap."""
         inked = answers[:, 0] < 0.5
         inked |= not inked.any()
-        edges = np.flatnonzero(np.diff(inked, prepend=False, append=False))
-        starts, ends = edges[::2], edges[1::2]
+        starts, ends = runs(inked).T
         # Neighbouring columns see the same letters, so they are averaged and not multiplied.
         logs = np.add.reduceat(np.log(answers[:, 1:] + 1e-12) * inked[:, None], starts)
         likelihoods = np.exp(logs / (ends - starts)[:, None]) / TRAINING_SHARES

@@ -16,11 +16,10 @@ from ...layout.spines import Indices, Spines, unit
 from ..recogniser import Reading, Recogniser
 from .align_letters import align_letters
 from .languages import in_their_languages
-from .leaders import without_leaders
 from .letters import LEGIBLE, Letters, confidence_of
 from .routing import ONLY_NATIVE, TRAINING_SHARES, page_shares
 
-_CLEAR = 0.9  # a word with a less likely letter is read again
+_CLEAR = 0.98  # a word with a less likely letter is read again
 _WIDEST_LONE, _GROUP = 1.1, 8  # heights, and how many lone characters are read as one
 
 
@@ -47,12 +46,11 @@ def read_lines(
         readings = [found[index] for index in range(len(lines))]
         turned = lines.turned(np.array([reading.turns for reading in readings]))
         aligned, seen = align_letters(turned, readings)
-        aligned, kept = without_leaders(photo, aligned, list(map(_legible, seen)))
         rails, scores = (
             np.split(x, aligned.starts[1:]) for x in (aligned.word_rails, aligned.scores)
         )
         again = partial(_read_again, recogniser, photo, shares)
-        return aligned, in_their_languages(list(pool.map(again, rails, scores, seen, kept)))
+        return aligned, in_their_languages(list(pool.map(again, rails, scores, seen)))
 
 
 def _groups(lines: Lines) -> Iterator[Indices]:
@@ -99,13 +97,13 @@ def _read_again(
     words: Points,
     scores: Floats,
     parts: list[Letters],
-    kept: list[Letters],
 ) -> list[Letters]:
-    """The letters that were ``kept`` of a line's ``parts``, or better ones from each word alone.
+    """Those of a line's ``parts`` that are legible, or better ones from each word alone.
 
     A word's neighbours can mislead the recogniser: beside digits it takes "l" for "1", and beside a
     script that it lacks it drops letters.
     """
+    kept = _legible(parts)
     if len(parts) == 1:
         return kept
     misled = not all(kept) or not all(part.native.all() for part in parts)
@@ -116,7 +114,9 @@ def _read_again(
         if parts[index].native.all() and (misled or unclear) and not settled:
             scripts = ONLY_NATIVE if part else shares
             alone = recogniser.read_one_way(photo, rails[None], 0, scripts)[0].letters
-            longer = misled and len(alone) > len(part) and alone.confidence >= LEGIBLE
+            # What was legible already gives way only to a reading with no doubtful letter.
+            sure = alone.weakest if part else alone.confidence
+            longer = misled and len(alone) > len(part) and sure >= LEGIBLE
             clearer = len(alone) >= len(part) and alone.weakest > max(part.weakest, LEGIBLE)
             if longer or clearer:
                 kept[index] = alone.after_space(part.spaces[0] if part else 1)

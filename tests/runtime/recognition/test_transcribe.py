@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from projects_pbformer import UserError
 from projects_pbformer.geometry import iou
+from projects_pbformer.geometry.rails import measure
 from projects_pbformer.images.mipmap import Mipmap
 from projects_pbformer.layout import Lines
 from projects_pbformer.legacy.lines import lines_of
@@ -158,14 +159,31 @@ def test_a_rule_in_a_line_is_not_marked_as_unread_and_a_scribble_is(recogniser):
     [("0", 0.5, "0"), ("o", 0.5, "\ufffd"), ("—", 0.9, "—"), ("_", 0.9, "")],
 )
 def test_a_doubtful_zero_and_a_long_dash_are_kept(label, probability, text):
-    def read(photo, rails, ways, shares=None):
-        steps = Steps(["", label, ""], np.full(3, probability), np.zeros(3))
-        return [Reading(Letters.decode(steps), rails[0], 0)]
+    def network(strip):
+        return Steps(["", label, ""], np.full(3, probability), np.zeros(3)), None
 
+    recogniser, network.takes_heads = Recogniser(threads=1), False
+    recogniser.network = network
     image, width = sheet()[0], 20 if label.isalnum() else 80
     ImageDraw.Draw(image).line([(20, 30), (20 + width, 30)], "black", 2)
-    recogniser = SimpleNamespace(threads=1, read=read, read_one_way=read)
     assert page_of(image, [box(20, 20, width, 20)], recogniser).text == text
+
+
+def test_pale_text_on_a_dark_rule_is_not_taken_for_the_rule(recogniser):
+    image, boxes = sheet((20, 100, "Harbour"))
+    image = image.point(lambda value: 205 + value * 50 // 255)
+    ImageDraw.Draw(image).line([(10, 124), (120, 124)], "black", 2)
+    assert page_of(image, boxes, recogniser).text == "Harbour"
+
+
+def test_a_line_that_narrows_to_its_stars_is_read_at_its_full_height(recogniser):
+    image, boxes = sheet((20, 100, "Card************1234"))
+    (straight,) = rails_of(boxes)
+    pinched = straight.copy()
+    pinched[1, 3:-4, 1] -= 12
+    (reading,) = recogniser.read_one_way(Mipmap(np.asarray(image)), pinched[None])
+    assert measure(reading.rails)[1] == pytest.approx(measure(straight)[1])
+    assert reading.text.replace("*", "").replace(" ", "") == "Card1234"
 
 
 @pytest.mark.parametrize(
