@@ -46,7 +46,8 @@ class Mipmap:
     def unroll(self, columns: Points, rows: int, interpolation: int = cv2.INTER_LINEAR) -> Pixels:
         """(N, rows, W, 3) strips, whose columns run between (N, 2, W, 2) points of the photo."""
         strips = np.empty((len(columns), rows, columns.shape[2], *self.rgb.shape[2:]), np.uint8)
-        across = np.linalg.norm(np.diff(columns, axis=2), axis=-1).mean(axis=(1, 2))
+        lengths = np.linalg.norm(np.diff(columns, axis=2), axis=-1).sum(axis=2).mean(axis=1)
+        across = lengths / max(columns.shape[2] - 1, 1)
         down = np.linalg.norm(columns[:, 1] - columns[:, 0], axis=-1).mean(axis=1) / rows
         boxes = np.stack([columns.min(axis=(1, 2)), columns.max(axis=(1, 2))], axis=1)
         v = (np.arange(rows, dtype=np.float32)[:, None] + 0.5) / rows
