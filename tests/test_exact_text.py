@@ -47,6 +47,12 @@ def test_repeated_digits_and_letters_are_all_read(reader, font):
     assert reader(draw(rows, font)).text.splitlines() == rows
 
 
+def test_a_long_run_of_narrow_digits_is_counted_right(reader):
+    (narrow,) = (font for font in bundled_fonts() if font.name.startswith("Lobster"))
+    rows = [f"coffee {'1' * count} 760,000" for count in (8, 10, 13, 16)]
+    assert reader(draw(rows, narrow)).text.splitlines() == rows
+
+
 @pytest.mark.parametrize("font", [SANS, MONO])
 def test_signs_operators_and_a_long_hash_are_all_read(reader, font):
     rows = ["Balance - 487.86", "rm -rf ./data", "if total < 0:", "9f86d081884c7d65" * 4]

@@ -1,5 +1,6 @@
 """Reading a text along its rails: with a PP-OCR recogniser, and with heads for other scripts."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from os import PathLike
@@ -22,6 +23,7 @@ from .recognition.ppocr import PPOCR, cut_strip, with_margins
 from .recognition.routing import ONLY_NATIVE, TRAINING_SHARES, Routing
 
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
+_REPEATED, _STRETCH = re.compile(r"(\d)\1{4}"), 1.35  # CTC loses count, unless they are drawn wider
 _PINCHED = 0.75  # of a line's height at its ends
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
@@ -106,7 +108,18 @@ class Recogniser:
     ) -> list[Reading]:
         """As :meth:`read`, so many quarter turns clockwise from the rails."""
         rails = with_margins(_unpinched(turned(rails, turns)))
-        cuts = [erase_leaders(cut_strip(photo, x), x) for x in rails]
+        readings = self._read_strips(photo, rails, turns, shares)
+        first = readings[0].letters
+        if len(rails) == 1 and _REPEATED.search(first.seen):
+            (wider,) = self._read_strips(photo, rails, turns, shares, _STRETCH)
+            if len(wider.letters) > len(first) and set(wider.letters.labels) <= set(first.labels):
+                return [wider]
+        return readings
+
+    def _read_strips(
+        self, photo: Mipmap, rails: Points, turns: int, shares: Floats, stretch: float = 1.0
+    ) -> list[Reading]:
+        cuts = [erase_leaders(cut_strip(photo, x, stretch), x) for x in rails]
         steps, features = self.network(np.hstack([cut.strip for cut in cuts]))
         letters, routing = Letters.decode(steps), None
         if self.network.takes_heads and (self._own or shares is not ONLY_NATIVE):

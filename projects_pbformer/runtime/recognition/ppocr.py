@@ -97,10 +97,10 @@ def with_margins(rails: Points) -> Points:
     return widened(rails, _END_MARGIN * measure(rails)[1], 0, 2 * rails.shape[-2])
 
 
-def cut_strip(photo: Mipmap, rails: Points) -> Pixels:
+def cut_strip(photo: Mipmap, rails: Points, stretch: float = 1.0) -> Pixels:
     """A whole number of steps wide, so that it needs no padding."""
     length, height = map(float, measure(rails))
-    width = max(_STEP * round(_HEIGHT * length / height / _STEP), _NARROWEST)
+    width = max(_STEP * round(stretch * _HEIGHT * length / height / _STEP), _NARROWEST)
     return unrolled(photo, rails, width, _HEIGHT)
 
 
