@@ -57,11 +57,17 @@ def where(condition: ArrayLike, these: Points, others: Points) -> Points:
     return np.where(np.asarray(condition)[..., None, None, None], these, others)
 
 
+def local_heights(rails: Points) -> Floats:
+    """(..., M): the distance between the rails at each of their points."""
+    z = as_complex(rails)
+    return np.abs(z[..., 1, :] - z[..., 0, :])
+
+
 def measure(rails: Points) -> tuple[Floats, Floats]:
     """The rails' mean length, and the mean distance between them."""
     z = as_complex(rails)
     lengths = np.abs(z[..., 1:] - z[..., :-1]).sum(axis=(-2, -1)) / 2
-    heights = np.abs(z[..., 1, :] - z[..., 0, :]).sum(axis=-1) / z.shape[-1]
+    heights = local_heights(rails).sum(axis=-1) / z.shape[-1]
     return lengths + 1e-12, heights + 1e-12
 
 

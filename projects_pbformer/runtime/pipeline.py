@@ -24,12 +24,13 @@ from .detection.views import whole
 from .detection.words import find_words
 from .effort import EFFORTS, Effort
 from .recogniser import Recogniser
+from .recognition.letters import CLEAR
 from .recognition.orientation import with_read_ways
 from .recognition.spelling import with_texts
 from .recognition.transcribe import read_lines
 from .results import Line, Page, Text
 
-_FAINT, _SURE = 0.65, 0.98  # a share of the threshold, and the confidence that makes up for it
+_FAINT = 0.65  # a line with this share of the threshold is kept if it is read clearly
 
 
 @dataclass(frozen=True)
@@ -124,4 +125,4 @@ class Pipeline:
 
 def _is_read_surely(line: Line) -> bool:
     """A lone "$" or a form's spread label may score too low as a word, and yet be plain to read."""
-    return (line.confidence or 0) >= _SURE and all(word.text for word in line.words)
+    return (line.confidence or 0) >= CLEAR and all(word.text for word in line.words)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import UserError
 from ..geometry import Points, four_sides
-from ..geometry.rails import RAIL_POINTS, Floats, locate, long_sides, where
+from ..geometry.rails import RAIL_POINTS, Floats, local_heights, locate, long_sides, where
 from ..images import Pixels
 from ..images.mipmap import Mipmap
 from ..layout import Lines, upright
@@ -18,12 +18,13 @@ from ..layout.lines import turned
 from .backends.sessions import default_threads
 from .recognition.heads import ROUTER, Head, read_scripts, shipped
 from .recognition.leaders import NO_LEADERS, erase_leaders
-from .recognition.letters import Letters, confidence_of
+from .recognition.letters import LEGIBLE, Letters, confidence_of
 from .recognition.ppocr import PPOCR, cut_strip, with_margins
 from .recognition.routing import ONLY_NATIVE, TRAINING_SHARES, Routing
 
 _LEAST_DOUBT = 0.02  # added to each reading's, since any two that sure are as good as each other
-_REPEATED, _STRETCH = re.compile(r"(\d)\1{4}"), 1.35  # CTC loses count, unless they are drawn wider
+_REPEATED = re.compile(r"(\d)\1{4}")
+_STRETCH = 1.35  # of a crowded strip's width
 _PINCHED = 0.75  # of a line's height at its ends
 _LEAST_CHANCE = 0.01  # of a text's being upside down, whatever its words' directions say
 
@@ -109,11 +110,10 @@ class Recogniser:
         """As :meth:`read`, so many quarter turns clockwise from the rails."""
         rails = with_margins(_unpinched(turned(rails, turns)))
         readings = self._read_strips(photo, rails, turns, shares)
-        first = readings[0].letters
-        if len(rails) == 1 and _REPEATED.search(first.seen):
-            (wider,) = self._read_strips(photo, rails, turns, shares, _STRETCH)
-            if len(wider.letters) > len(first) and set(wider.letters.labels) <= set(first.labels):
-                return [wider]
+        if len(rails) == 1 and _is_crowded(readings[0].letters):
+            wider = self._read_strips(photo, rails, turns, shares, _STRETCH)
+            if _is_fuller(wider[0].letters, readings[0].letters):
+                return wider
         return readings
 
     def _read_strips(
@@ -133,12 +133,28 @@ class Recogniser:
         ]
 
 
+def _is_crowded(letters: Letters) -> bool:
+    """Whether a wider strip may show more.
+
+    CTC loses count in a run of one digit, and a head has few columns for a syllable's parts.
+    """
+    if letters.native.all():
+        return bool(_REPEATED.search(letters.seen))
+    return letters.weakest < LEGIBLE < 2 * letters.confidence
+
+
+def _is_fuller(wider: Letters, first: Letters) -> bool:
+    if first.native.all():
+        return len(wider) > len(first) and set(wider.labels) <= set(first.labels)
+    return len(wider) >= len(first) and wider.confidence > first.confidence
+
+
 def _unpinched(rails: Points) -> Points:
     """A trace narrows to a row of small marks, which would blow "****" up to the size of letters.
 
     Such a line is read straight from end to end, if it keeps that course.
     """
-    heights = np.linalg.norm(rails[:, 0] - rails[:, 1], axis=-1)
+    heights = local_heights(rails)
     pinched = heights.min(axis=1) < _PINCHED * heights[:, [0, -1]].min(axis=1)
     if not pinched.any():
         return rails

@@ -45,8 +45,7 @@ def align_letters(lines: Lines, readings: list[Reading]) -> tuple[Lines, list[li
                 low = max(part.places[0] - _HALF_LETTER * height, 0)
             if part and part.places[-1] > high + _ASTRAY * height:
                 high = min(part.places[-1] + _HALF_LETTER * height, 1)
-            erased = np.diff(reading.leaders.clip(low, high)).sum()
-            are_leaders.append(not part and erased > max(high - low - _HALF_LETTER * height, 0))
+            are_leaders.append(not part and _is_erased(reading, low, high, height))
             firsts.append(start + run.start)
             needed.append((low, high))
 
@@ -61,6 +60,12 @@ def align_letters(lines: Lines, readings: list[Reading]) -> tuple[Lines, list[li
             sides[changed] = name_chains(to_chains(rails[changed]), sides.shape[2])[:, 0]
     counts = np.array([len(parts) for parts in letters])
     return replace(lines, counts=counts, word_rails=rails, scores=scores, sides=sides), letters
+
+
+def _is_erased(reading: Reading, low: float, high: float, height: float) -> bool:
+    """Whether leaders fill a stretch of the strip, but for half a letter."""
+    erased = np.diff(reading.leaders.clip(low, high)).sum()
+    return bool(erased > max(high - low - _HALF_LETTER * height, 0))
 
 
 def share(letters: Letters, spans: Floats, height: float) -> list[tuple[slice, Letters]]:

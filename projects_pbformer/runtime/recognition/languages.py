@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from .letters import SPACE, Letters
+from .letters import CLEAR, SPACE, Letters
 from .lookalikes import (
     NON_JOINER,
     as_arabic,
@@ -22,14 +22,15 @@ from .lookalikes import (
 
 _PAGE_LETTERS = 2.5  # a line with more than so many of its own overrules its page's language
 _FEWEST_LETTERS = 8  # a picture with fewer may well say only "一"
+_RARE = 0.05  # of a page's words
 
 
 def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
     """Each line's words."""
     lines = _respelled(lines, with_hex_digits)
-    page = "".join(label for words in lines for word in words for label in word.labels)
-    if page.isascii():
+    if _page(lines).isascii():
         return lines
+    page = _page(lines := _without_doubtful_chinese(lines))
     if len(page) >= _FEWEST_LETTERS and not has_chinese(page):
         lines = _respelled(lines, without_stray_chinese)
     if "ৰ" in page:
@@ -40,6 +41,20 @@ def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
         [word if word.native.all() else _in_language(word, *leanings) for word in words]
         for words, *leanings in zip(lines, persian, european, strict=True)
     ]
+
+
+def _page(lines: list[list[Letters]]) -> str:
+    return "".join(label for words in lines for word in words for label in word.labels)
+
+
+def _without_doubtful_chinese(lines: list[list[Letters]]) -> list[list[Letters]]:
+    """Where Chinese is rare and none of it is clear, it is unread. Most is stars, ticks or icons."""
+    chinese = [word for words in lines for word in words if has_chinese(word.seen)]
+    is_rare = len(chinese) < _RARE * sum(map(len, lines))
+    if not is_rare or any(np.median(word.probabilities) >= CLEAR for word in chinese):
+        return lines
+    doubtful = {word for word in chinese if not any(map(str.isascii, word.labels))}
+    return [[word[:0] if word in doubtful else word for word in words] for words in lines]
 
 
 def _lean(lines: list[str], weigh: Callable[[str], int]) -> list[bool]:

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...geometry import Points
-from ...geometry.rails import Floats, along, measure
+from ...geometry.rails import Floats, along, local_heights, measure
 from ...images import Pixels
 from ...layout.spines import Indices
 from ..chunks import runs
@@ -54,20 +54,22 @@ class Erased:
 
 def erase_leaders(strip: Pixels, rails: Points) -> Erased:
     rows, width = strip.shape[:2]
-    places, kept = (np.arange(width) + 0.5) / width, np.ones(width, bool)
+    places = (np.arange(width) + 0.5) / width
     if width <= _LENGTH * rows:
         return Erased(strip, places, NO_LEADERS)
     columns, top, bottom = _ink_extents(strip)
     # A trace narrows along a leader, so sizes are taken in heights of the line at its tallest.
     # It narrows along text in perspective too, but that still fills it.
-    heights = np.linalg.norm(np.diff(along(rails, places), axis=0)[0], axis=-1)
+    heights = local_heights(along(rails, places))
     shares, step = heights[columns] / heights.max(), measure(rails)[0] / heights.max() / width
     thin = (bottom - top) * shares.clip(0.5) < _THICKNESS
     if thin.all():
         return Erased(strip, places, np.array([[0.0, 1]]), is_rule=True)
 
-    found = _leaders(columns * step, (top + bottom) / 2, thin, shares, step, rows)
-    ends, strip = np.array(list(found), np.intp).reshape(-1, 2), strip.copy()
+    ends = np.array([*_leaders(columns * step, (top + bottom) / 2, thin, shares, step, rows)])
+    if not len(ends):
+        return Erased(strip, places, NO_LEADERS)
+    strip, kept = strip.copy(), np.ones(width, bool)
     for start, end in columns[ends] + (0, 1):
         strip[:, start:end] = np.median(strip[:, start:end], axis=(0, 1))
         kept[start + rows // 2 : end - rows // 2] = False

@@ -16,6 +16,8 @@ SPACE = 0.5
 """The probability from which a space is taken as read."""
 LEGIBLE = 0.8
 """The confidence from which a word is."""
+CLEAR = 0.98
+"""The one from which a reading is beyond doubt."""
 
 _FAINT_POINT = 0.02  # in a printed number without one, a point's probability stays under 0.001
 

@@ -4,7 +4,7 @@ Shapes:
     T: columns along a strip    W: words    K: scripts
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -23,6 +23,7 @@ ONLY_NATIVE = np.array([script == NATIVE for script in SCRIPTS], float)
 
 _UNSEEN_WORDS = 2.0  # added to a page's own, so that no script is ever ruled out
 _LETTER, _WORD = 4, 20  # columns; a shorter word has less of a vote
+_ROUNDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +61,18 @@ class Routing:
         return np.asarray((self.likelihoods * shares).argmax(axis=1))
 
 
-def page_shares(lines: Iterable[Routing]) -> Floats:
-    """(K,). They decide words such as "HE" and "cop", which are Russian too."""
-    counts = _UNSEEN_WORDS * TRAINING_SHARES
-    for line in lines:
-        chances = line.likelihoods * TRAINING_SHARES
-        counts = counts + np.minimum(line.widths / _WORD, 1) @ (
-            chances / chances.sum(axis=1, keepdims=True)
-        )
-    return np.asarray(counts / counts.sum())
+def page_shares(lines: Sequence[Routing]) -> Floats:
+    """(K,). They decide words such as "HE" and "cop", which are Russian too.
+
+    They are fitted by expectation-maximisation, so a few blurred words can't vote each other in.
+    """
+    shares = TRAINING_SHARES
+    if not lines:
+        return shares
+    likelihoods = np.concatenate([line.likelihoods for line in lines])
+    votes = np.minimum(np.concatenate([line.widths for line in lines]) / _WORD, 1)
+    for _ in range(_ROUNDS):
+        chances = likelihoods * shares
+        counts = _UNSEEN_WORDS * TRAINING_SHARES + (votes / chances.sum(axis=1)) @ chances
+        shares = counts / counts.sum()
+    return shares

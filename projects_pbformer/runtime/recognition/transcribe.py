@@ -16,10 +16,9 @@ from ...layout.spines import Indices, Spines, unit
 from ..recogniser import Reading, Recogniser
 from .align_letters import align_letters
 from .languages import in_their_languages
-from .letters import LEGIBLE, Letters, confidence_of
+from .letters import CLEAR, LEGIBLE, Letters, confidence_of
 from .routing import ONLY_NATIVE, TRAINING_SHARES, page_shares
 
-_CLEAR = 0.98  # a word with a less likely letter is read again
 _WIDEST_LONE, _GROUP = 1.1, 8  # heights, and how many lone characters are read as one
 
 
@@ -41,7 +40,7 @@ def read_lines(
     with ThreadPoolExecutor(recogniser.threads) as pool:
         groups = list(_groups(lines))
         firsts = list(pool.map(read, groups))
-        shares = page_shares(first[0].routing for first in firsts if first[0].routing)
+        shares = page_shares([first[0].routing for first in firsts if first[0].routing])
         found = dict(zip(chain(*groups), chain(*pool.map(with_page, groups, firsts)), strict=True))
         readings = [found[index] for index in range(len(lines))]
         turned = lines.turned(np.array([reading.turns for reading in readings]))
@@ -108,7 +107,7 @@ def _read_again(
         return kept
     misled = not all(kept) or not all(part.native.all() for part in parts)
     for index, (rails, part) in enumerate(zip(words, kept, strict=True)):
-        unclear = part.weakest < _CLEAR and len(part) > 2  # alone, "x" may be "X"
+        unclear = part.weakest < CLEAR and len(part) > 2  # alone, "x" may be "X"
         # A leader has no score. Alone, the number after one would take its last dot.
         settled = not scores[index] or (bool(part) and not scores.all())
         if parts[index].native.all() and (misled or unclear) and not settled:

@@ -75,6 +75,17 @@ def test_a_plus_is_chinese_only_on_a_chinese_page(other, plus):
     assert first.text == plus
 
 
+@pytest.mark.parametrize(
+    ("english", "chances", "text"),
+    [(40, [0.9, 0.7, 1], ""), (40, [0.99, 0.7, 1], "家冰家"), (5, [0.9, 0.7, 1], "家冰家")],
+)
+def test_doubtful_chinese_is_unread_only_among_many_other_words(english, chances, text):
+    page = [[letters("家冰家", True, chances)], [letters("Total", True) for _ in range(english)]]
+    (first,), others = in_their_languages(page)
+    assert first.text == text
+    assert [word.text for word in others] == ["Total"] * english
+
+
 def test_korean_letters_make_whole_syllables_or_are_unread():
     seen = (
         unicodedata.normalize("NFD", "가")

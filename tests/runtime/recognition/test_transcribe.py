@@ -212,3 +212,22 @@ def test_a_lone_ring_is_a_zero_only_in_a_column_of_digits(seen, text):
     letters = (Letters.decode(Steps([label], np.ones(1), np.zeros(1))) for label in seen)
     column = _with_zeros([Reading(each, np.zeros((2, 2, 2)), 0) for each in letters])
     assert "".join(reading.text for reading in column) == text
+
+
+@pytest.mark.parametrize(
+    ("first", "wider", "text"),
+    [
+        pytest.param(("да", 0.6), ("два", 0.9), "два", id="doubtful"),
+        pytest.param(("да", 0.9), ("два", 0.99), "да", id="legible"),
+        pytest.param(("два", 0.6), ("да", 0.9), "два", id="shorter"),
+    ],
+)
+def test_a_head_in_doubt_reads_a_wider_strip_but_never_loses_a_letter(first, wider, text):
+    def read_strips(photo, rails, turns, shares, stretch=1):
+        seen, probability = first if stretch == 1 else wider
+        steps = Steps(list(seen), np.full(len(seen), probability), np.zeros(len(seen)))
+        return [Reading(Letters.decode(steps, native=False), rails[0], turns)]
+
+    recogniser = Recogniser(threads=1)
+    recogniser._read_strips = read_strips
+    assert recogniser.read_one_way(None, rails_of([box(0, 0, 60, 20)]))[0].text == text
