@@ -48,7 +48,7 @@ def _page(lines: list[list[Letters]]) -> str:
 
 
 def _without_doubtful_chinese(lines: list[list[Letters]]) -> list[list[Letters]]:
-    """Where Chinese is rare and none of it is clear, it is unread. Most is stars, ticks or icons."""
+    """Chinese that is rare and nowhere clear is unread. Most of it is stars, ticks or icons."""
     chinese = [word for words in lines for word in words if has_chinese(word.seen)]
     is_rare = len(chinese) < _RARE * sum(map(len, lines))
     if not is_rare or any(np.median(word.probabilities) >= CLEAR for word in chinese):

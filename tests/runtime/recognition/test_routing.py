@@ -17,7 +17,7 @@ from projects_pbformer.runtime.recognition.routing import TRAINING_SHARES, Routi
         ("", 0.99, 2, ""),
     ],
 )
-def test_an_unknown_script_is_marked_unless_it_is_a_clear_sign_or_a_sliver(guess, probability, columns, text):
+def test_an_unknown_script_is_marked_but_not_a_sign_or_a_sliver(guess, probability, columns, text):
     labels = ["", *guess, ""]
     native = Letters.decode(Steps(labels, np.full(len(labels), probability), np.zeros(len(labels))))
     unknown = np.array([[script == UNKNOWN for script in SCRIPTS]], float)
