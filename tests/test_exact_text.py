@@ -1,5 +1,6 @@
 """Drawn pages through the shipped model and the recogniser. Nothing may change or vanish."""
 
+from difflib import SequenceMatcher
 from importlib.resources import files
 from pathlib import Path
 
@@ -115,3 +116,11 @@ def test_a_footer_of_two_columns_leaves_the_table_above_it_whole(reader):
     footer = [{2: a, 22: b} for a, b in zip(left, right * 2, strict=True)]
     read = reader(draw([*table, {}, *footer])).text.splitlines()
     assert read == joined(table) + left + right * 2
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_turned_table_of_lone_digits_is_read_in_its_own_order(reader, angle):
+    digits = np.random.default_rng(1).integers(10, size=(8, 6))
+    rows = [{3 + 6 * x: str(digit) for x, digit in enumerate(row)} for row in digits]
+    read = reader(draw(rows, MONO, spacing=2.4).rotate(angle, expand=True)).text
+    assert SequenceMatcher(None, read.split(), " ".join(joined(rows)).split()).ratio() > 0.9

@@ -7,8 +7,9 @@ import numpy as np
 from .lines import Lines
 from .spines import Spines
 
-_UPRIGHT = np.log(4) * (1 + 0.2j)  # log-odds, before any evidence, of running rightwards or down
+_UPRIGHT, _DOWNWARDS = 4.0, 0.2  # the prior odds of running rightwards; a share of their log
 _PAGE_WEIGHT = 5.0  # the most log-odds that a page has; one long, clear line outweighs it
+_FORWARDS = 3.8  # how much more often the tracer saw a strip upright than upside down in training
 _DOUBT = 0.02  # added to each probability, since a network is never as sure as it says
 
 
@@ -18,8 +19,12 @@ def upright(lines: Lines) -> Lines:
     ways[lines.counts > 1, 1::2] = 0
     headings = spines.headings[:, None] * 1j ** np.arange(4)  # (L, 4)
     weights = (spines.lengths / spines.heights / 2).clip(0.5, 2)[:, None]
-    ways = ways**weights
-    page = _UPRIGHT + (weights * headings * ways / ways.sum(axis=1, keepdims=True)).sum()
+    # The tracer's bias counts once for the page. Once for each line, it would outvote a table's
+    # few digits whose direction is plain.
+    bias = _FORWARDS if lines.traced else 1
+    votes, ways = (ways / (bias, 1, 1, 1)) ** weights, ways**weights
+    page = np.log(_UPRIGHT * bias) * (1 + 1j * _DOWNWARDS)
+    page += (weights * headings * votes / votes.sum(axis=1, keepdims=True)).sum()
     page *= min(1, _PAGE_WEIGHT / (abs(page) + 1e-9))
     ways *= np.exp((headings.conj() * page).real / 2)
     return replace(lines, ways=ways / ways.sum(axis=1, keepdims=True)).turned(ways.argmax(axis=1))

@@ -162,7 +162,7 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
     is_open = settled[:, None] & (np.abs(line - spans) * PITCH > STEP)
     spans = np.where(is_open, spans, _with_signs(spans, shares * followed, origins))
 
-    # New seeds: where a line goes on, where it was framed badly, and where it crosses the strip.
+    # New seeds: where a line goes on, where it was framed badly, and where it may cross the strip.
     strip, end = np.nonzero(is_open)
     ways, again = 2 * end - 1, np.flatnonzero(found & ~settled)
     places = np.append(CENTRES[spans[strip, end]] + STEP * ways, CENTRES[origins[again]])
@@ -170,8 +170,8 @@ def _look(network: Network, photo: Mipmap, seeds: Seeds, effort: Effort) -> tupl
     fitted = _fit(arcs[strip], columns[strip], line[strip], places, ways)
     shifts = np.where(ways, ways * (_TRUSTED - STEP), seeds.shifts[strip])
     tries = np.where(ways, 1, seeds.tries[strip] - 1)
-    crossing = columns[rows, origins, Column.DIRECTION + 1 :: 2].sum(axis=1) > 0.5
-    across = seeds[crossing & ~found & (seeds.tries == _TRIES) & (seeds.scores > 0.5)]
+    doubted = in_line[rows, origins] < 1 - _FAINTEST  # as a lone digit is, if it lies on its side
+    across = seeds[doubted & (seeds.tries == _TRIES) & (seeds.scores > 0.5)]
     turned = Arcs(across.arcs.centres, 1j * across.arcs.axes, 0 * across.arcs.bends)
 
     new = Seeds(fitted, seeds.scores[strip], shifts, tries)

@@ -1,6 +1,7 @@
 """Small networks that read other scripts from the recogniser's trunk, each where it is needed."""
 
 import json
+import re
 import string
 from functools import cache
 from itertools import pairwise
@@ -16,11 +17,13 @@ from .alphabets import NATIVE, SCRIPTS, UNKNOWN
 from .hangul import whole_syllables
 from .letters import LEGIBLE, Letters, Steps
 from .lookalikes import restored
-from .routing import Routing
+from .routing import TRAINING_SHARES, Routing
 
 FOLDER = ROOT / "scripts"
 ROUTER = "router"
 METADATA_KEY, FORMAT = "pbformer.head", 1
+
+_FIGURE = re.compile(r"\W*\d[\d\W]*")
 
 
 class Head:
@@ -61,7 +64,7 @@ def read_scripts(
         shares: Of each script on the page.
         own: A user's head, which takes every word that it can read.
     """
-    scripts = [SCRIPTS[index] for index in routing.choices(shares).tolist()]
+    scripts = _scripts(native, routing, shares)
     if own is None and set(scripts) == {NATIVE}:
         return native
     readings = {NATIVE: native, UNKNOWN: native[:0]}
@@ -84,6 +87,15 @@ def read_scripts(
         words.append(word)
         previous = script if word else previous
     return Letters.join(words)
+
+
+def _scripts(native: Letters, routing: Routing, shares: Floats) -> list[str]:
+    """Each word's. Digits are in every script, so a page that we can't read doesn't claim them."""
+    on_page, alone = ([SCRIPTS[i] for i in routing.choices(x)] for x in (shares, TRAINING_SHARES))
+    return [
+        own if script == UNKNOWN and _FIGURE.fullmatch(native.within(*span).seen) else script
+        for script, own, span in zip(on_page, alone, pairwise(routing.cuts), strict=True)
+    ]
 
 
 def _is_sign(word: Letters) -> bool:
