@@ -14,7 +14,8 @@ Figure = Callable[[Generator], str]
 _WILD = {"9": digits, "A": ascii_uppercase, "a": ascii_lowercase, "x": digits + "abcdef"}
 _IDENTIFIERS = """99999 999999 99999999 9999999999999 #9999 #999999 AA999999 AAA-99999 999999-A
 (999999-A) A9999/99 AA-9999-99 INV-2099-9999 AAA9999AA 9A9A99 xxxxxxx xxxxxxxx-xxxx v9.9.9 9.99.9
-199.99.9.99 aaa_aaaa aaaa.aaa No.99 A/A 9x999 xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"""
+199.99.9.99 aaa_aaaa aaaa.aaa No.99 A/A 9x999 xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+__aaaa__ __aaaaaa__ _aaaaa --aaaaa ********9999"""
 SIGNS = """- - - - + + = = < > / | * % $ # @ : \N{EN DASH} \N{EM DASH} \N{MIDDLE DOT}
 ( ) { } ~ ? ! ... -> <= == != += && -- § ± ° £ €"""
 """What stands between words and numbers as a word of its own."""
