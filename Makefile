@@ -43,6 +43,8 @@ figures: setup
 	$(BIN)/python benchmarks/int8.py $(LABELS)/Val $(WORD_SETS:%=$(DATA)/%/val)
 	$(BIN)/python benchmarks/deformable_attention.py
 	$(BIN)/python benchmarks/reading.py $(DATA)
+	$(BIN)/python benchmarks/drawn_pages.py output/drawn
+	$(BIN)/python benchmarks/exact_rows.py output/drawn
 	$(BIN)/python benchmarks/scoring.py
 	$(BIN)/python benchmarks/synth.py
 

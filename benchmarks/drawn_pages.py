@@ -123,7 +123,9 @@ def drawings(fonts: list[Path], chinese_font: Path) -> Iterator[tuple[str, Drawn
     for file in fonts:
         for kind, make_rows in KINDS.items():
             for size in SIZES:
-                yield kind, page(make_rows(), ImageFont.truetype(file, size), kind)
+                # Without ligatures, which would draw "!=" as another character.
+                font = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+                yield kind, page(make_rows(), font, kind)
         for size in SIZES:
             form: list[Row] = [{2: chinese(choice((2, 3, 20))) + "\u3002"} for _ in range(ROWS)]
             rows: list[Row] = [{9: " ".join(chinese(4))}, *form]
