@@ -7,7 +7,8 @@ import numpy as np
 from .lines import Lines
 from .spines import Spines
 
-_UPRIGHT, _DOWNWARDS = 4.0, 0.2  # the prior odds of running rightwards; a share of their log
+_UPRIGHT = 4.0  # the odds, before any evidence, of running rightwards
+_DOWNWARDS = 0.2  # the share of those log-odds that running downwards has
 _PAGE_WEIGHT = 5.0  # the most log-odds that a page has; one long, clear line outweighs it
 _FORWARDS = 3.8  # how much more often the tracer saw a strip upright than upside down in training
 _DOUBT = 0.02  # added to each probability, since a network is never as sure as it says

@@ -138,15 +138,15 @@ def _is_crowded(letters: Letters) -> bool:
 
     CTC loses count in a run of one digit, and a head has few columns for a syllable's parts.
     """
-    if letters.native.all():
-        return bool(_REPEATED.search(letters.seen))
-    return letters.weakest < LEGIBLE < 2 * letters.confidence
+    in_doubt = not letters.native.all() and letters.weakest < LEGIBLE < 2 * letters.confidence
+    return in_doubt or bool(_REPEATED.search(letters.seen))
 
 
 def _is_fuller(wider: Letters, first: Letters) -> bool:
-    if first.native.all():
-        return len(wider) > len(first) and set(wider.labels) <= set(first.labels)
-    return len(wider) >= len(first) and wider.confidence > first.confidence
+    """Whether it has more of the same letters, or a head reads as many with less doubt."""
+    surer = not first.native.all() and wider.confidence > first.confidence
+    more = len(wider) > len(first) and set(wider.labels) <= set(first.labels)
+    return more or (surer and len(wider) >= len(first))
 
 
 def _unpinched(rails: Points) -> Points:

@@ -30,7 +30,8 @@ def in_their_languages(lines: list[list[Letters]]) -> list[list[Letters]]:
     lines = _respelled(lines, with_hex_digits)
     if _page(lines).isascii():
         return lines
-    page = _page(lines := _without_doubtful_chinese(lines))
+    lines = _without_doubtful_chinese(lines)
+    page = _page(lines)
     if len(page) >= _FEWEST_LETTERS and not has_chinese(page):
         lines = _respelled(lines, without_stray_chinese)
     if "ৰ" in page:
