@@ -5,7 +5,7 @@ WEIGHTS ?= $(MOBILE)
 DATA := $(or $(DETECTRON2_DATASETS),datasets)
 LABELS := $(DATA)/total_text/txt_format
 WORD_SETS := icdar2015 docbank born_digital au_mstr
-IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: setup demo test test-lowest lint figures
 
@@ -45,6 +45,7 @@ figures: setup
 	$(BIN)/python benchmarks/reading.py $(DATA)
 	$(BIN)/python benchmarks/drawn_pages.py output/drawn
 	$(BIN)/python benchmarks/exact_rows.py output/drawn
+	$(BIN)/python benchmarks/exact_rows.py output/drawn --turn 90
 	$(BIN)/python benchmarks/scoring.py
 	$(BIN)/python benchmarks/synth.py
 

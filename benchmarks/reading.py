@@ -1,6 +1,6 @@
 """Lines, text and time from file to text, with RapidOCR at its defaults beside each figure.
 
-python benchmarks/reading.py datasets --cases hard_cases --cjk-fonts wqy-zenhei.ttc ipag.ttf
+python benchmarks/reading.py datasets --cjk-fonts wqy-zenhei.ttc ipag.ttf
 python benchmarks/reading.py datasets --tables tokens speed --limit 10
 """
 
@@ -125,13 +125,6 @@ def in_order(true: Sequence[str], found: Sequence[str]) -> float:
     return sum(block.size for block in blocks) / max(len(true), len(found), 1)
 
 
-def amounts_on_their_rows(true: Sequence[str], text: str) -> float:
-    """Of a receipt whose rows each have two words and an amount. One of the words will do."""
-    rows, items = [row.split() for row in text.splitlines()], np.reshape(true, (-1, 3)).tolist()
-    found = (any(c in row and (a in row or b in row) for row in rows) for a, b, c in items)
-    return sum(found) / len(items)
-
-
 def plain(text: str) -> str:
     return "".join(letter for letter in text.casefold() if letter.isalnum())
 
@@ -156,24 +149,6 @@ def words_table() -> Iterator[Sequence[str]]:
         hits = [(t[i], r.words[j]) for t, r in pairs for i, j in match(t, r.words).hits.items()]
         cells.append(f"{sum(plain(a.text) == plain(b.text) for a, b in hits)} of {len(hits)}")
     yield TOTAL_TEXT, *cells
-
-
-def order_table() -> Iterator[Sequence[str]]:
-    yield "Case", "Turned by", "PBFormer", "RapidOCR"
-    measures: dict[str, Callable[[list[str], str], float]] = {
-        "receipt": amounts_on_their_rows,
-        "table_of_digits": lambda true, text: in_order(true, list("".join(text.split()))),
-        "two_columns": lambda true, text: in_order(true, text.split()),
-    }
-    for case, measure in measures.items():
-        (file,), (truths,) = labelled(ARGS.cases / case)
-        turned = {angle: SCRATCH / f"{case}{angle}.png" for angle in (0, 90, 180, 270)}
-        for angle, path in turned.items():
-            Image.open(file).rotate(angle, expand=True).save(path)
-        results = zip(*(results for results, _ in both(*turned.values())), strict=True)
-        for angle, pair in zip(turned, results, strict=True):
-            shares = (measure([truth.text for truth in truths], result.text) for result in pair)
-            yield case, str(angle), *(f"{share:.1%}" for share in shares)
 
 
 def cjk_page(lines: list[str], font_file: Path, size: int, vertical: bool) -> tuple[Path, list]:
@@ -219,7 +194,6 @@ TABLES = {
     "lines": lines_table,
     "tokens": tokens_table,
     "words": words_table,
-    "order": order_table,
     "cjk": cjk_table,
     "speed": speed_table,
 }
@@ -233,15 +207,14 @@ if __name__ == "__main__":
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     parser.add_argument("--limit", type=int, help="the most images of each set")
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--cases", type=Path, help="with receipt, table_of_digits and two_columns")
     parser.add_argument("--cjk-fonts", nargs=2, type=Path, metavar=("CHINESE", "JAPANESE"))
     ARGS = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = str(ARGS.threads)
     with TemporaryDirectory() as folder:
         SCRATCH = Path(folder)
         for table in ARGS.tables:
-            if not {"order": ARGS.cases, "cjk": ARGS.cjk_fonts}.get(table, True):
-                print(f"The {table} table needs --cases or --cjk-fonts.\n")
+            if table == "cjk" and not ARGS.cjk_fonts:
+                print("The cjk table needs --cjk-fonts.\n")
                 continue
             for index, row in enumerate(TABLES[table]()):
                 print("|", " | ".join(row), "|", flush=True)

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from ..geometry import Points
 from ..geometry.rails import along, measure
 from ..images import Pixels
+from ..layout.orientation import TRAINING_TURNS
 from ..runtime.detection.arcs import Arcs
 from ..runtime.detection.strips import HEIGHT, LENGTH, WIDTH, cut
 from .augmentation import random_colours
@@ -19,7 +20,6 @@ from .outlines import Outlines
 from .scene import Scene
 
 _SHARES = {"words": 0.27, "lines": 0.33, "proposals": 0.28, "clutter": 0.12}
-_HALF_TURNED, _QUARTER_TURNED = 0.2, 0.04
 
 
 def tracer_inputs(scene: Scene, count: int, rng: Generator) -> Record:
@@ -53,9 +53,7 @@ def _draw_arcs(scene: Scene, count: int, rng: Generator) -> Arcs:
             _clutter(scene, counts[3], rng),
         ]
     )
-    straight = 1 - _HALF_TURNED - _QUARTER_TURNED
-    odds = straight, _QUARTER_TURNED / 2, _HALF_TURNED, _QUARTER_TURNED / 2
-    turns = 1j ** rng.choice(4, len(arcs), p=odds)
+    turns = 1j ** rng.choice(4, len(arcs), p=TRAINING_TURNS)
     return Arcs(arcs.centres, arcs.axes * turns, arcs.bends * turns.real)
 
 

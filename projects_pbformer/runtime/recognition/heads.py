@@ -91,11 +91,11 @@ def read_scripts(
 
 def _scripts(native: Letters, routing: Routing, shares: Floats) -> list[str]:
     """Each word's. Digits are in every script, so a page that we can't read doesn't claim them."""
-    on_page, alone = ([SCRIPTS[i] for i in routing.choices(x)] for x in (shares, TRAINING_SHARES))
-    return [
-        own if script == UNKNOWN and _FIGURE.fullmatch(native.within(*span).seen) else script
-        for script, own, span in zip(on_page, alone, pairwise(routing.cuts), strict=True)
-    ]
+    scripts = [SCRIPTS[i] for i in routing.choices(shares)]
+    for word, span in enumerate(pairwise(routing.cuts)):
+        if scripts[word] == UNKNOWN and _FIGURE.fullmatch(native.within(*span).seen):
+            scripts[word] = SCRIPTS[routing.choices(TRAINING_SHARES)[word]]
+    return scripts
 
 
 def _is_sign(word: Letters) -> bool:
