@@ -15,17 +15,20 @@ FORMATS = {
 }
 """Those that we write, by suffix. Every viewer opens them, and so does LabelMe."""
 
+_OPTIONS = {
+    "JPEG": {"quality": 92, "subsampling": 0},
+    "WEBP": {"quality": 92, "method": 0},  # a third of the default's time, for a tenth more bytes
+    "PNG": {"compress_level": 3},
+}
 _MARK_TEXT = b"pbformer detect wrote the pictures here, and doesn't take them for photos.\n"
 
 
 def write_picture(path: Path, rgb: Pixels) -> None:
     """In the format of the suffix, or as a JPEG if that tells none."""
     format = FORMATS.get(path.suffix.lower(), "JPEG")
-    lossy = format in ("JPEG", "WEBP")
-    options = {"quality": 92, "subsampling": 0} if lossy else {"compress_level": 3}
     encoded = BytesIO()  # writing to a file itself, Pillow can miss that the disk is full
     with replacing(path) as file:
-        Image.fromarray(rgb).save(encoded, format, **options)
+        Image.fromarray(rgb).save(encoded, format, **_OPTIONS.get(format, {}))
         file.write(encoded.getbuffer())
 
 
