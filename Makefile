@@ -6,8 +6,10 @@ DATA := $(or $(DETECTRON2_DATASETS),datasets)
 LABELS := $(DATA)/total_text/txt_format
 WORD_SETS := icdar2015 docbank born_digital au_mstr
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+WITHOUT_TORCH := tests/cli/test_read.py tests/test_exact_text.py tests/test_pdf.py tests/test_scripts.py \
+	$(addprefix tests/,characters geometry jobs layout ocrmypdf scoring synth)
 
-.PHONY: setup demo test test-lowest lint figures
+.PHONY: setup demo test test-lowest test-newest lint figures
 
 setup: .venv/.package
 
@@ -20,6 +22,12 @@ test: setup
 # The tests in a second environment, with each dependency at the lowest version that is declared.
 test-lowest: .venv-lowest/.package
 	MKL_NUM_THREADS=1 .venv-lowest/bin/python -m pytest $(IN_PARALLEL)
+
+# What plain pip gives a user. Detectron2 holds .venv/ to an older Python and NumPy.
+test-newest:
+	$(PYTHON) -m venv --clear .venv-newest
+	.venv-newest/bin/pip install --quiet --editable '.[pdf,heic,dev]' scipy
+	.venv-newest/bin/python -m pytest $(IN_PARALLEL) $(WITHOUT_TORCH)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -118,7 +118,7 @@ def _cut(ruler: _Ruler, passes: Sequence[Candidates]) -> _Words:
     sheared = along[:, None] + shear[:, None] * (sides - sides.mean(axis=1, keepdims=True))
     rails = ruler.points(ruler.within(sheared, line), sides)
 
-    totals = np.cumsum(np.append(0, traces.score))
+    totals = np.cumulative_sum(traces.score, dtype=np.float64, include_initial=True)
     own = (totals[last + 1] - totals[first]) / columns
     seeds = np.maximum.reduceat(traces.seed_score, ruler.starts)[line]
     support = np.mean([_support(rails, each) for each in passes], axis=0)

@@ -145,7 +145,7 @@ class Letters:
 
     def after_space(self, probability: float) -> Self:
         """With this probability of a space before the first."""
-        return replace(self, spaces=np.append(probability, self.spaces[1:]))
+        return replace(self, spaces=np.concatenate([[probability], self.spaces[1:]]))
 
     @property
     def confidence(self) -> float:
