@@ -1,6 +1,6 @@
 """Whether CPA sends small and large text to different levels: its mean attention inside words.
 
-python benchmarks/attention.py datasets/total_text/txt_format/Val [--model resnet18]
+python benchmarks/attention.py datasets/total_text/txt_format/Val [--model resnet50]
 """
 
 import argparse
@@ -23,7 +23,7 @@ KINDS = "Under 12 pixels thick", "12 to 24", "24 to 48", "Over 48"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels")
-    parser.add_argument("--model", default="resnet18")
+    parser.add_argument("--model", default="resnet50")
     args = parser.parse_args()
     model, means = load_model(stored_config(args.model)), defaultdict(list)
     for rgb, truths in photos(args.labels):

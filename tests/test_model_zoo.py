@@ -50,7 +50,7 @@ def test_the_shipped_onnx_file_and_weights_agree_at_any_size(detector):
             assert abs(scores[distances.argmin()] - true_scores[index]) < 0.02
 
 
-def test_the_readmes_resnet18_finds_the_samples_words_with_no_duplicates(detector, monkeypatch):
+def test_the_readmes_resnet50_finds_the_samples_words_with_no_duplicates(detector, monkeypatch):
     monkeypatch.chdir(SAMPLE.parents[2])
     section, names = Path("README.md").read_text("utf-8").split("## The paper's model")[1], {}
     exec(section.split("```python\n")[1].split("```")[0], names)
@@ -70,14 +70,19 @@ def test_an_onnx_file_of_a_newer_format_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "config", "limit"), [("mobile", "mobile_full", 15e6), ("resnet18", "resnet18", 30e6)]
+    ("name", "config", "limit"),
+    [
+        ("mobile", "mobile_full", 15e6),
+        ("resnet18", "resnet18", 30e6),
+        ("resnet50", "resnet50", 60e6),
+    ],
 )
 def test_the_shipped_files_are_small_and_match_the_recipe(name, config, limit):
     folder = model_files.ROOT / name
     assert all(file.stat().st_size < limit for file in folder.iterdir())
     assert read_weights(folder / "model.pth")["config"] == (folder / "config.yaml").read_text()
     shipped, recipe = model_zoo.get_config(name), load_config(f"fast/{config}.yaml")
-    recipe.MODEL.WEIGHTS = shipped.MODEL.WEIGHTS
+    recipe.MODEL.WEIGHTS, recipe.MODEL.SECOND_LOOK.WEIGHTS = shipped.MODEL.WEIGHTS, ""
     assert all(shipped[part] == recipe[part] for part in ("MODEL", "INPUT", "SOLVER", "SEED"))
 
 

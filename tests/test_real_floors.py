@@ -35,6 +35,7 @@ def results(folder, count, *options):
         ("mobile", "funsd/val", 10, "words", 0.85),
         ("mobile", "sroie/val", 15, "lines", 0.895),
         ("resnet18", TOTAL_TEXT, 40, "words", 0.795),
+        ("resnet50", TOTAL_TEXT, 20, "words", 0.765),
     ],
 )
 def test_text_is_found(real_data, model, labels, count, level, floor):

@@ -1,8 +1,8 @@
-# From resnet50.yaml's weights to CTW1500's whole lines. Its accuracy is unmeasured.
+# From the shipped `resnet50` to CTW1500's whole lines. Its accuracy is unmeasured.
 # For the labels of 2020, use ctw1500_2020_train and ctw1500_2020_test.
 _BASE_: resnet50.yaml
 MODEL:
-  WEIGHTS: output/resnet50/model_final.pth
+  WEIGHTS: resnet50
   SECOND_LOOK: {NAME: "", WEIGHTS: ""}  # it cuts lines into words
 INPUT:
   CROPS: {SIZES: [448, 448, 576, 800], PASTED: 0.0}  # a line is longer than a word
