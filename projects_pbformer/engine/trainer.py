@@ -96,8 +96,9 @@ class Trainer(TrainerBase):
         self._seed = cfg.SEED if cfg.SEED >= 0 else int(comm.shared_random_seed())
         self._start_loader()
         self.folder.mkdir(parents=True, exist_ok=True)
-        for partial in self.folder.glob(".*.partial") if resuming else ():  # left by a kill
-            partial.unlink(missing_ok=True)
+        if resuming and comm.is_main_process():  # any other could delete what this one is writing
+            for partial in self.folder.glob(".*.partial"):  # left by a kill
+                partial.unlink()
 
     @property
     def progress(self) -> float:

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import torch
+from detectron2.utils import comm
 
 from projects_pbformer import UserError
 from projects_pbformer.data import load_dataset
@@ -16,6 +17,7 @@ from projects_pbformer.engine.checkpoints import read_weights
 from projects_pbformer.engine.evaluator import evaluate, figures
 from projects_pbformer.engine.models import load_model, stored_config
 from projects_pbformer.engine.trainer import Trainer
+from projects_pbformer.files import replacing
 from tests.models import tiny_config, tiny_options, write_dataset
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "OMP_NUM_THREADS": "1"}
@@ -111,6 +113,18 @@ def test_a_run_killed_in_the_middle_of_a_write_resumes_to_the_end(tiny_dataset, 
     trainer.train()
     assert read_weights(tmp_path / "checkpoint.pth")["trainer"]["iteration"] == 4
     assert not list(tmp_path.glob(".*.partial"))
+
+
+def test_a_process_that_resumes_late_leaves_the_main_ones_write_alone(
+    tiny_dataset, tmp_path, monkeypatch
+):
+    cfg = tiny_config(DATASETS__TRAIN=(str(tiny_dataset),), OUTPUT_DIR=str(tmp_path))
+    Trainer(cfg).save_checkpoint()
+    monkeypatch.setattr(comm, "is_main_process", lambda: False)
+    with replacing(tmp_path / "config.yaml") as file:
+        file.write(b"SEED: 1")
+        Trainer(cfg, resume=True)
+    assert (tmp_path / "config.yaml").read_text() == "SEED: 1"
 
 
 def test_an_error_in_a_loaders_worker_ends_the_run(tiny_dataset, tmp_path):
