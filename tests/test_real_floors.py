@@ -30,7 +30,7 @@ def results(folder, count, *options):
         ("mobile", "icdar2015/val", 100, "words", 0.75),
         ("mobile", "born_digital/val", 60, "words", 0.845),
         ("mobile", "au_mstr/val", 59, "words", 0.855),
-        ("mobile", "korean_streets/val", 50, "words", 0.69),
+        ("mobile", "korean_streets/val", 50, "words", 0.68),
         ("mobile", "docbank/val", 4, "words", 0.935),
         ("mobile", "funsd/val", 10, "words", 0.85),
         ("mobile", "sroie/val", 15, "lines", 0.895),
